@@ -1,0 +1,35 @@
+"""One-class and positive-unlabeled models, and how to choose among them."""
+
+from importlib import import_module
+from typing import Any
+
+from occ_core.errors import OccError
+from occ_core.models.catalogue import CLASSES, METHODS, make
+
+__version__ = "0.1.0"
+
+# Imported on first use, so that `occ --help` loads no numeric library.
+_LAZY = {
+    "search": "occ_core.searching.api",
+    "SearchResult": "occ_core.searching.result",
+    "Model": "occ_core.searching.model",
+    "Choice": "occ_core.selection.choice",
+    "Goal": "occ_core.selection.goals",
+    "load": "occ_core.store.model_file",
+    "read_table": "occ_core.data.table",
+    "load_example": "occ_core.data.examples",
+}
+
+__all__ = ["METHODS", "OccError", "make", *_LAZY, *CLASSES]  # noqa: PLE0604
+
+
+def __getattr__(name: str) -> Any:
+    if name in CLASSES:
+        return CLASSES[name].estimator
+    if name in _LAZY:
+        return getattr(import_module(_LAZY[name]), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -1,0 +1,1 @@
+"""The estimator contract, the catalogue, and one module per family of methods."""

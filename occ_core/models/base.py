@@ -1,0 +1,216 @@
+"""The contract that every method follows.
+
+Labels are 1 for a positive (a target), 0 for an unlabeled row and -1 for a known negative
+(an outlier example). A higher score always means more like the positives.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, OutlierMixin, clone
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from occ_core.arrays import Floats, Ints, State
+from occ_core.errors import OccError
+from occ_core.models.catalogue import method_of
+from occ_core.models.catalogue.entry import Params
+from occ_core.models.thresholds import held_out_threshold, training_threshold
+from occ_core.numerics.threads import map_threads
+
+# One model's scores, or why it has none.
+Outcome = Floats | Exception
+
+THRESHOLD_FOLDS = 10
+
+
+def attempt(score: Callable[..., Floats], *arguments: Any) -> Outcome:
+    """Run one model of a grid, so that its failure does not stop the others."""
+    try:
+        return score(*arguments)
+    except Exception as error:
+        return error
+
+
+class Scorer(OutlierMixin, BaseEstimator):
+    """A scikit-learn outlier detector whose fitted state is plain data.
+
+    Whatever scoring needs lives in attributes ending in `_`, as numbers, strings, numeric
+    arrays or lists of them. Model files hold these attributes by name.
+    """
+
+    offset_: float
+    n_features_in_: int
+
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
+        """Learn the scores and the threshold, `offset_`. Without `y`, all rows are positives."""
+        if y is None and not self.__sklearn_tags__().target_tags.required:
+            rows = validate_data(self, X, dtype=np.float64, order="C")
+            labels = np.ones(len(rows), dtype=np.int8)
+        else:
+            rows, given = validate_data(self, X, y, dtype=np.float64, order="C", y_numeric=True)
+            labels = np.sign(given.astype(np.float64)).astype(np.int8)
+        self.learn(rows, labels)
+        self.offset_ = self._offset(rows, labels)
+        return self
+
+    def learn(self, X: Floats, y: Ints) -> Self:
+        """Fit to checked rows and set no threshold: a search takes that from its own scores."""
+        method_of(type(self)).check(self.get_params(deep=False))
+        self.n_features_in_ = X.shape[1]
+        self._learn(X, y)
+        return self
+
+    def score_samples(self, X: ArrayLike) -> Floats:
+        """One score per row; higher is more like the positives."""
+        check_is_fitted(self)
+        return self._score(validate_data(self, X, dtype=np.float64, order="C", reset=False))
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """The score minus the threshold: zero or more is accepted."""
+        return self.score_samples(X) - self.offset_
+
+    def predict(self, X: ArrayLike) -> Ints:
+        """+1 for accepted rows and -1 for rejected ones."""
+        return np.where(self.decision_function(X) >= 0, 1, -1)
+
+    def fit_predict(self, X: ArrayLike, y: ArrayLike | None = None) -> Ints:
+        """Fit, then predict the same rows. Unlike scikit-learn's, this passes `y` on."""
+        return self.fit(X, y).predict(X)
+
+    @classmethod
+    def score_grid(
+        cls, grid: Sequence[Params], X: Floats, y: Ints, X_new: Floats
+    ) -> list[Outcome]:
+        """Learn every model of `grid` from `X` and `y`, and score `X_new` with each.
+
+        A family overrides this to share work; its scores must equal those of this loop.
+        """
+
+        def score(params: Params) -> Floats:
+            return cls(**params).learn(X, y)._score(X_new)
+
+        return [attempt(score, params) for params in grid]
+
+    def own_threshold(self, held_out: Floats) -> float:
+        """Where this model cuts by itself, given held-out scores of positives."""
+        raise NotImplementedError
+
+    def state(self) -> State:
+        """The fitted attributes, for a model file."""
+        return {k: v for k, v in vars(self).items() if k.endswith("_") and not k.startswith("_")}
+
+    def restore(self, state: State) -> Self:
+        """Take the fitted attributes from a model file."""
+        vars(self).update({k: v for k, v in state.items() if k.endswith("_") and k[0] != "_"})
+        self._check_state()
+        return self
+
+    def _check_state(self) -> None:
+        """Raise `OccError` if restored arrays could send compiled code out of bounds."""
+
+    def _learn(self, X: Floats, y: Ints) -> None:
+        raise NotImplementedError
+
+    def _score(self, X: Floats) -> Floats:
+        raise NotImplementedError
+
+    def _offset(self, X: Floats, y: Ints) -> float:
+        raise NotImplementedError
+
+
+class Description(Scorer):
+    """A one-class method: it describes the positives and ignores unlabeled rows.
+
+    Subclasses fill `_fit` and `_score`, and take `fracrej` and `threshold_rule`.
+    """
+
+    fracrej: float
+    threshold_rule: str
+    min_targets: ClassVar[int] = 2
+
+    def own_threshold(self, held_out: Floats) -> float:
+        return held_out_threshold(held_out, self.fracrej)
+
+    @classmethod
+    def split(cls, X: Floats, y: Ints) -> tuple[Floats, Floats]:
+        """The targets and the outlier examples, if there are targets enough to describe."""
+        targets = X[y > 0]
+        if len(targets) < cls.min_targets:
+            raise OccError(
+                f"This method needs at least {cls.min_targets} positive rows "
+                f"(n_samples={len(targets)})."
+            )
+        if (targets == targets[0]).all():
+            raise OccError("All positive rows are identical, so there is no spread to describe.")
+        return targets, X[y < 0]
+
+    def _learn(self, X: Floats, y: Ints) -> None:
+        self._fit(*self.split(X, y))
+
+    def _fit(self, targets: Floats, outliers: Floats) -> None:
+        raise NotImplementedError
+
+    def _offset(self, X: Floats, y: Ints) -> float:
+        targets, outliers = self.split(X, y)
+        if self.threshold_rule == "training":
+            return self._training_offset(targets)
+        return self.own_threshold(self._held_out_scores(targets, outliers))
+
+    def _training_offset(self, targets: Floats) -> float:
+        """The threshold by the rule of dd_tools, from the training rows' own scores."""
+        return training_threshold(self._score(targets), self.fracrej)
+
+    def _held_out_scores(self, targets: Floats, outliers: Floats) -> Floats:
+        """Each target's score from a model that saw neither it nor a copy of it."""
+        copy_of = np.unique(targets, axis=0, return_inverse=True)[1]
+        order = np.random.default_rng(0).permutation(copy_of.max() + 1)
+        folds = order[copy_of] % THRESHOLD_FOLDS
+        if len(order) <= self.min_targets:
+            # Too few to leave one out; the lowest training score is all there is to go by.
+            return np.full(len(targets), self._training_offset(targets))
+
+        def score(fold: int) -> Floats:
+            model = clone(self)
+            model.n_features_in_ = self.n_features_in_
+            model._fit(targets[folds != fold], outliers)
+            return np.asarray(model._score(targets[folds == fold]))
+
+        return np.concatenate(map_threads(score, np.unique(folds)))
+
+
+class Learner(Scorer):
+    """A PU method: it sets the positives against all other rows, and cuts at `boundary`.
+
+    Subclasses fill `_fit` and `_score`.
+    """
+
+    boundary: ClassVar[float] = 0.0
+
+    def own_threshold(self, held_out: Floats) -> float:
+        return self.boundary
+
+    @staticmethod
+    def require_both(y: Ints) -> None:
+        if (y > 0).all() or (y <= 0).all():
+            raise OccError(
+                "This method needs positive rows (y = 1) and unlabeled rows (y = 0), "
+                "but y holds only one class."
+            )
+
+    def _learn(self, X: Floats, y: Ints) -> None:
+        self.require_both(y)
+        self._fit(X, y)
+
+    def _fit(self, X: Floats, y: Ints) -> None:
+        raise NotImplementedError
+
+    def _offset(self, X: Floats, y: Ints) -> float:
+        return self.boundary
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags

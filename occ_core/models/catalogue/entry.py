@@ -1,0 +1,128 @@
+"""What the catalogue says about a method. Nothing here imports a numeric library."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from math import inf, isfinite
+from numbers import Integral, Real
+from typing import TYPE_CHECKING, Any, Literal
+
+from occ_core.errors import OccError
+
+if TYPE_CHECKING:
+    from occ_core.models.base import Scorer
+
+Params = dict[str, Any]
+# Every combination of a mapping's values; several mappings stand for their union.
+Grid = Mapping[str, Sequence[Any]] | Sequence[Mapping[str, Sequence[Any]]]
+
+
+@dataclass(frozen=True)
+class Scale:
+    """The size and spread of the prepared rows that a method will train on."""
+
+    positives: int
+    unlabeled: int
+    negatives: int
+    features: int
+    squared_distance: float  # the median between two rows
+
+    @property
+    def distance(self) -> float:
+        return float(self.squared_distance**0.5)
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One constructor argument. Its default is the constructor's."""
+
+    name: str
+    kind: type  # int, float, bool, str, or tuple for a pair of counts
+    help: str
+    low: float = -inf
+    high: float = inf
+    above_low: bool = False  # `low` itself is not allowed
+    log: bool = False  # values are best spaced by ratios
+    choices: tuple[str, ...] = ()  # words allowed, beside numbers if `kind` is numeric
+    optional: bool = False  # None is allowed, and `help` says what it means
+    callable: bool = False  # the library also takes a function
+
+    def check(self, value: Any) -> None:
+        if not self._allows(value):
+            raise OccError(f"{self.name} must be {self._allowed()}, not {value!r}.")
+
+    def _allows(self, value: Any) -> bool:
+        if value is None:
+            return self.optional
+        if isinstance(value, str):
+            return value in self.choices
+        if callable(value):
+            return self.callable
+        if self.kind is tuple:
+            counts = value if isinstance(value, list | tuple) else [value]
+            return len(counts) in (1, 2) and all(self._in_range(n, Integral) for n in counts)
+        if self.kind is bool:
+            return value in (True, False)
+        return self.kind is not str and self._in_range(
+            value, Integral if self.kind is int else Real
+        )
+
+    def _in_range(self, value: Any, kind: Any) -> bool:
+        if not isinstance(value, kind) or not isfinite(value):
+            return False
+        return bool(self.low <= value <= self.high) and not (self.above_low and value == self.low)
+
+    def _allowed(self) -> str:
+        nouns = {int: "a whole number", float: "a number", tuple: "one or two whole numbers"}
+        forms = [repr(choice) for choice in self.choices]
+        if self.kind is bool:
+            forms = ["True", "False"]
+        elif self.kind in nouns:
+            start = f" {'above' if self.above_low else 'from'} {self.low:g}"
+            end = f" up to {self.high:g}"
+            forms.insert(0, nouns[self.kind] + start * (self.low > -inf) + end * (self.high < inf))
+        return " or ".join(forms)
+
+
+@dataclass(frozen=True)
+class Method:
+    """One catalogue entry."""
+
+    name: str
+    title: str
+    description: str  # one sentence, for someone who is not a statistician
+    path: str  # "module:Class" under occ_core.models, imported on first use
+    parameters: tuple[Parameter, ...]
+    grid: Callable[[Scale], Grid]
+    kind: Literal["one-class", "pu"] = "one-class"
+    uses_negatives: bool = False
+    max_rows: int = 100_000  # a search trains on a sample of this many rows at most
+    max_features: int = 100_000  # with more prepared columns, presets leave the method out
+
+    @property
+    def estimator(self) -> "type[Scorer]":
+        module, name = self.path.split(":")
+        found: type[Scorer] = getattr(import_module(f"occ_core.models.{module}"), name)
+        return found
+
+    def parameter(self, name: str) -> Parameter:
+        for parameter in self.parameters:
+            if parameter.name == name:
+                return parameter
+        known = ", ".join(parameter.name for parameter in self.parameters)
+        raise OccError(f"{self.name} has no parameter {name!r}. It has: {known}.")
+
+    def check(self, params: Params) -> None:
+        for name, value in params.items():
+            self.parameter(name).check(value)
+
+
+FRACREJ = Parameter("fracrej", float, "Share of fresh positives to reject.", low=0, high=0.99)
+THRESHOLD_RULE = Parameter(
+    "threshold_rule",
+    str,
+    "Set the threshold from held-out scores, or from training scores as dd_tools does.",
+    choices=("held_out", "training"),
+)
+THRESHOLD = (FRACREJ, THRESHOLD_RULE)
+SEED = Parameter("random_state", int, "Seed of the random choices.", low=0, optional=True)

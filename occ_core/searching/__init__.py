@@ -1,0 +1,1 @@
+"""Cross-validating many models into one held-out score matrix."""

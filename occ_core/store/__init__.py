@@ -1,0 +1,1 @@
+"""Saved analyses, the job queue and model files."""
