@@ -1,26 +1,74 @@
 """Euclidean distances as matrix products."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from occ_core.arrays import Floats
+from occ_core.numerics.jit import vectorised
+
+# Squared distances stop here, so that scores made from them stay finite.
+FARTHEST = 1e300
+# A squared distance this small beside the squared norms has lost half of its digits.
+CANCELLED = 1e-7
+
+
+def distances_to(reference: Floats) -> Callable[[Floats], Floats]:
+    """A function that gives the squared distance from each of its rows to each reference row."""
+    # Centring keeps the expansion exact for data far from the origin. Only the reference
+    # decides the centre, so a row's distances do not depend on the rows beside it.
+    sample = reference[:: max(1, len(reference) // 8)]
+    centre = np.sort(sample, axis=0)[len(sample) // 2]
+    centred = np.subtract(reference, centre, order="C", dtype=np.float64)
+    norms = np.einsum("ij,ij->i", centred, centred)
+
+    def measure(X: Floats) -> Floats:
+        X = np.subtract(X, centre, order="C", dtype=np.float64)
+        with np.errstate(over="ignore", invalid="ignore"):
+            distances = X @ centred.T
+        _expand_squares(distances, X, centred, norms)
+        return distances
+
+    return measure
 
 
 def squared_distances(X: Floats, reference: Floats) -> Floats:
-    """Squared distance from each row of `X` to each row of `reference`."""
-    # Centring keeps the expansion exact for data far from the origin. Only the reference
-    # decides the centre, so a row's distances do not depend on the rows beside it.
-    centre = reference.mean(axis=0)
-    X, reference = X - centre, reference - centre
-    distances = X @ (-2.0 * reference.T)
-    distances += np.einsum("ij,ij->i", X, X)[:, None]
-    distances += np.einsum("ij,ij->i", reference, reference)
-    return np.maximum(distances, 0.0, out=distances)
+    """Squared distance from each row of `X` to each row of `reference`; 0 for equal rows."""
+    return distances_to(reference)(X)
+
+
+def block_rows(reference: Floats) -> int:
+    """How many rows to measure against `reference` at once for the result to stay in cache."""
+    return int(np.clip(2**16 // max(reference.shape), 64, 8192))
 
 
 def typical_squared_distance(X: Floats) -> float:
     """Median squared distance between different rows, which default widths start from."""
-    sample = np.unique(X[:: max(1, len(X) // 300)], axis=0)
-    if len(sample) < 2:
-        return float(2 * X.var(axis=0).sum()) or 1.0
-    pairs = squared_distances(sample, sample)[np.triu_indices(len(sample), 1)]
-    return float(np.median(pairs)) or 1.0
+    sample = X[:: max(1, len(X) // 300)]
+    pairs = squared_distances(sample, sample)
+    pairs = pairs[pairs > 0]
+    return float(np.median(pairs)) if len(pairs) else float(2 * X.var(axis=0).sum()) or 1.0
+
+
+@vectorised
+def _expand_squares(products: Floats, X: Floats, reference: Floats, norms: Floats) -> None:
+    """Turn dot products into squared distances in place, redoing those that rounding spoilt."""
+    for i in range(len(X)):
+        own = 0.0
+        for k in range(X.shape[1]):
+            own += X[i, k] * X[i, k]
+        spoilt = 0
+        for j in range(len(norms)):
+            distance = own + norms[j] - 2.0 * products[i, j]
+            sound = (distance > CANCELLED * own) & (distance < FARTHEST)
+            products[i, j] = distance if sound else -1.0
+            spoilt += not sound
+        j = 0
+        while spoilt:
+            if products[i, j] < 0:
+                distance = 0.0
+                for k in range(X.shape[1]):
+                    distance += (X[i, k] - reference[j, k]) ** 2
+                products[i, j] = min(distance, FARTHEST)
+                spoilt -= 1
+            j += 1

@@ -1,0 +1,114 @@
+"""What the methods share whose score is a weighted sum of kernels."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any, ClassVar
+
+import numpy as np
+
+from occ_core.arrays import Floats, Ints
+from occ_core.errors import OccError
+from occ_core.models.base import Outcome, Scorer
+from occ_core.models.catalogue import method_of
+from occ_core.models.catalogue.entry import Params
+from occ_core.numerics.distances import typical_squared_distance
+from occ_core.numerics.gram import STORED_ROWS, Gram, grams
+from occ_core.numerics.kernels import Kernel, kernel_sum, kernel_sums
+
+
+class KernelMachine(Scorer):
+    """Scores by Σ weightᵢ k(x, support vectorᵢ).
+
+    Subclasses fill `_training_rows`, `_choose_kernel`, `_kernel` and `_solve`.
+    """
+
+    support_vectors_: Floats
+    weights_: Floats
+    intercept_: float
+    # A single fit to more rows is quicker if it computes only the kernel values it needs.
+    stored_rows: ClassVar[int] = 512
+
+    @classmethod
+    def score_grid(cls, grid: Sequence[Params], X: Floats, y: Ints, X_new: Floats) -> list[Outcome]:
+        """Share the distances among kernels, and each kernel's values among its models."""
+        try:
+            rows, signs = cls._training_rows(X, y)
+        except OccError as error:
+            return [error] * len(grid)
+        outcomes: dict[int, Outcome] = {}
+        models: dict[int, KernelMachine] = {}
+        by_kernel: dict[Kernel, list[int]] = defaultdict(list)
+        method, spread = method_of(cls), _spread(rows)
+        for place, params in enumerate(grid):
+            try:
+                method.check(params)
+                models[place] = cls(**params)
+                models[place]._choose_kernel(rows, spread)
+                by_kernel[models[place]._kernel()].append(place)
+            except OccError as error:
+                outcomes[place] = error
+
+        terms, solved = [], []
+        for kernel, gram in zip(by_kernel, grams(by_kernel, rows, STORED_ROWS), strict=True):
+            earlier: list[Any] = []
+            columns = []
+            for place in sorted(by_kernel[kernel], key=lambda place: models[place]._turn()):
+                try:
+                    columns.append(models[place]._solve(gram, signs, earlier))
+                    solved.append(place)
+                except Exception as error:
+                    outcomes[place] = error
+            if columns:
+                terms.append((kernel, np.array(columns).T))
+
+        if terms:
+            for place, sums in zip(solved, kernel_sums(X_new, rows, terms).T, strict=True):
+                outcomes[place] = models[place]._from_sums(sums, X_new)
+        return [outcomes[place] for place in range(len(grid))]
+
+    def _fit_rows(self, rows: Floats, signs: Floats) -> None:
+        self._choose_kernel(rows, _spread(rows))
+        (gram,) = grams([self._kernel()], rows, self.stored_rows)
+        self._keep_support(rows, self._solve(gram, signs, []))
+
+    def _keep_support(self, rows: Floats, weights: Floats) -> None:
+        self.support_vectors_, self.weights_ = rows[weights != 0], weights[weights != 0]
+
+    def _score(self, X: Floats) -> Floats:
+        sums = kernel_sum(X, self.support_vectors_, self._kernel(), self.weights_)
+        return self._from_sums(sums, X)
+
+    def _from_sums(self, sums: Floats, X: Floats) -> Floats:
+        return sums + self.intercept_
+
+    def _check_state(self) -> None:
+        if np.shape(self.support_vectors_) != (np.size(self.weights_), self.n_features_in_):
+            raise OccError("The model's support vectors do not match its weights.")
+
+    @classmethod
+    def _training_rows(cls, X: Floats, y: Ints) -> tuple[Floats, Floats]:
+        """The rows that get a weight, and for each +1 or -1."""
+        raise NotImplementedError
+
+    def _choose_kernel(self, rows: Floats, spread: Callable[[], float]) -> None:
+        """Set the fitted attributes that `_kernel` reads. `spread()` is a squared distance."""
+        raise NotImplementedError
+
+    def _kernel(self) -> Kernel:
+        raise NotImplementedError
+
+    def _turn(self) -> tuple[float, ...]:
+        """Models of one kernel are solved in this order."""
+        return ()
+
+    def _solve(self, gram: Gram, signs: Floats, earlier: list[Any]) -> Floats:
+        """Set `intercept_` and return a weight per row.
+
+        `earlier` is where the models of one kernel leave work for the next.
+        """
+        raise NotImplementedError
+
+
+def _spread(rows: Floats) -> Callable[[], float]:
+    return cache(lambda: typical_squared_distance(rows))

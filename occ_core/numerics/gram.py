@@ -1,0 +1,59 @@
+"""The kernel matrix of the training rows: held in memory, or computed piece by piece."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from occ_core.arrays import Floats, Ints
+from occ_core.numerics.distances import squared_distances
+from occ_core.numerics.kernels import Kernel, Radial, kernel_sum
+
+# No more rows than this are held as a full matrix (128 MB).
+STORED_ROWS = 4096
+
+
+@dataclass(frozen=True)
+class StoredGram:
+    values: Floats
+
+    def diagonal(self) -> Floats:
+        return self.values.diagonal()
+
+    def block(self, rows: Ints, columns: Ints) -> Floats:
+        return self.values[np.ix_(rows, columns)]
+
+    def times(self, weights: Floats) -> Floats:
+        return self.values @ weights
+
+
+@dataclass(frozen=True)
+class LazyGram:
+    """Takes memory in proportion to the rows, and time in proportion to the non-zero weights."""
+
+    kernel: Kernel
+    rows: Floats
+
+    def diagonal(self) -> Floats:
+        return self.kernel.diagonal(self.rows)
+
+    def block(self, rows: Ints, columns: Ints) -> Floats:
+        return self.kernel.matrix(self.rows[rows], self.rows[columns])
+
+    def times(self, weights: Floats) -> Floats:
+        return kernel_sum(self.rows, self.rows, self.kernel, weights)
+
+
+Gram = StoredGram | LazyGram
+
+
+def grams(kernels: Collection[Kernel], rows: Floats, stored_rows: int) -> Iterator[Gram]:
+    """Each kernel's matrix in turn. The next one overwrites it, so do not keep it."""
+    distances = values = None
+    for kernel in kernels:
+        if len(rows) > stored_rows or not isinstance(kernel, Radial):
+            yield LazyGram(kernel, rows)
+        else:
+            distances = squared_distances(rows, rows) if distances is None else distances
+            values = kernel.of_distances(distances, out=values)
+            yield StoredGram(values)

@@ -1,0 +1,124 @@
+"""Kernels, and weighted sums of them over many rows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from occ_core.arrays import Floats
+from occ_core.errors import OccError
+from occ_core.numerics.distances import block_rows, distances_to, squared_distances
+from occ_core.numerics.exponential import decay
+from occ_core.numerics.threads import map_blocks
+
+
+class Kernel:
+    """An inner product between rows. Equal kernels compare equal, so models can share a matrix."""
+
+    def matrix(self, A: Floats, B: Floats) -> Floats:
+        """k(a, b) for each row of `A` and each row of `B`."""
+        raise NotImplementedError
+
+    def diagonal(self, X: Floats) -> Floats:
+        """k(x, x) for each row."""
+        return map_blocks(lambda block: self.matrix(block, block).diagonal(), X, 64)
+
+
+@dataclass(frozen=True)
+class Radial(Kernel):
+    """exp(-rate * distance²), or exp(-rate * distance) if not `squared`."""
+
+    rate: float
+    squared: bool = True
+
+    def of_distances(self, distances: Floats, out: Floats | None = None) -> Floats:
+        """The kernel's values at the given squared distances."""
+        return decay(distances if self.squared else np.sqrt(distances), self.rate, out)
+
+    def matrix(self, A: Floats, B: Floats) -> Floats:
+        return self.of_distances(squared_distances(A, B))
+
+    def diagonal(self, X: Floats) -> Floats:
+        return np.ones(len(X))
+
+
+@dataclass(frozen=True)
+class Linear(Kernel):
+    """The dot product, measured from an origin inside the data so that no digits cancel."""
+
+    origin: tuple[float, ...]
+
+    def matrix(self, A: Floats, B: Floats) -> Floats:
+        return np.subtract(A, self.origin) @ np.subtract(B, self.origin).T
+
+    def diagonal(self, X: Floats) -> Floats:
+        X = np.subtract(X, self.origin)
+        return np.einsum("ij,ij->i", X, X)
+
+
+@dataclass(frozen=True)
+class Polynomial(Kernel):
+    """(x·y + 1) ** degree."""
+
+    degree: int
+
+    def matrix(self, A: Floats, B: Floats) -> Floats:
+        return self._raised(A @ B.T)
+
+    def diagonal(self, X: Floats) -> Floats:
+        return self._raised(np.einsum("ij,ij->i", X, X))
+
+    def _raised(self, products: Floats) -> Floats:
+        products += 1.0
+        values = products.copy()
+        for _ in range(self.degree - 1):  # many times faster than `**`
+            values *= products
+        return values
+
+
+@dataclass(frozen=True)
+class Custom(Kernel):
+    """The user's function of two arrays of rows."""
+
+    function: Callable[[Floats, Floats], Floats]
+
+    def matrix(self, A: Floats, B: Floats) -> Floats:
+        values = np.ascontiguousarray(self.function(A, B), dtype=np.float64)
+        if values.shape != (len(A), len(B)) or not np.isfinite(values).all():
+            raise OccError(
+                "A kernel function takes two arrays of rows, A and B, and must return "
+                "finite numbers of shape (len(A), len(B))."
+            )
+        return values
+
+
+def kernel_sums(X: Floats, rows: Floats, terms: Sequence[tuple[Kernel, Floats]]) -> Floats:
+    """Σ weight * k(x, row) for each row of `X`, in blocks that stay in cache.
+
+    Each term is a kernel and a matrix of weights with one column per model. The result has
+    the columns of all terms side by side. Radial kernels share their distances.
+    """
+    used = np.flatnonzero(np.any([weights.any(axis=1) for _, weights in terms], axis=0))
+    if not len(used):
+        return np.zeros((len(X), sum(weights.shape[1] for _, weights in terms)))
+    rows, terms = rows[used], [(kernel, weights[used]) for kernel, weights in terms]
+    measure = distances_to(rows)
+
+    def sums(block: Floats) -> Floats:
+        distances = values = None
+        columns = []
+        for kernel, weights in terms:
+            if isinstance(kernel, Radial):
+                distances = measure(block) if distances is None else distances
+                values = kernel.of_distances(distances, out=values)
+                columns.append(values @ weights)
+            else:
+                columns.append(kernel.matrix(block, rows) @ weights)
+        return np.hstack(columns)
+
+    return map_blocks(sums, X, block_rows(rows))
+
+
+def kernel_sum(X: Floats, rows: Floats, kernel: Kernel, weights: Floats) -> Floats:
+    """`kernel_sums` for a single model."""
+    return kernel_sums(X, rows, [(kernel, weights[:, None])])[:, 0]
