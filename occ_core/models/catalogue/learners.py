@@ -1,5 +1,126 @@
 """Linear models and tree ensembles."""
 
-from occ_core.models.catalogue.entry import Method
+from occ_core.models.catalogue.entry import SEED, Grid, Method, Parameter, Scale
 
-METHODS: tuple[Method, ...] = ()
+TREES = Parameter("n_estimators", int, "Number of trees.", low=1, high=10_000, log=True)
+SAMPLING = (
+    Parameter(
+        "max_features",
+        int,
+        "Columns compared at each split. Empty: in proportion to the root of their number.",
+        low=1,
+        log=True,
+        optional=True,
+    ),
+    Parameter(
+        "unlabeled_ratio",
+        float,
+        "Unlabeled rows that each tree sees per positive.",
+        low=0,
+        above_low=True,
+        log=True,
+    ),
+    Parameter("max_positives", int, "Most positives that each tree sees.", low=1, log=True),
+    SEED,
+)
+FOREST = (
+    TREES,
+    Parameter(
+        "shrinkage",
+        float,
+        "Splits of groups lighter than about this many positives are damped; more is smoother.",
+        low=0,
+    ),
+    *SAMPLING,
+)
+
+
+def _logistic_grid(scale: Scale) -> Grid:
+    # C multiplies a sum over all rows, but the evidence is limited by the smaller class.
+    others = scale.unlabeled + scale.negatives
+    unit = 2 * max(min(scale.positives, others), 1) / (scale.positives + others)
+    return {"C": [float(f"{unit * factor:.2g}") for factor in (0.01, 0.1, 1, 10)]}
+
+
+METHODS: tuple[Method, ...] = (
+    Method(
+        name="logistic",
+        title="Logistic regression",
+        description="Separates positives from the other rows with a weighted sum of the columns.",
+        path="logistic:Logistic",
+        parameters=(
+            Parameter(
+                "C",
+                float,
+                "Weight of the fit against small coefficients; less is simpler.",
+                low=0,
+                above_low=True,
+                log=True,
+            ),
+        ),
+        grid=_logistic_grid,
+        kind="pu",
+        uses_negatives=True,
+    ),
+    Method(
+        name="random_forest",
+        title="Balanced random forest",
+        description="Averages many decision trees, each grown on a random draw of both classes.",
+        path="forests:RandomForest",
+        parameters=FOREST,
+        grid=lambda scale: {"shrinkage": [3.0, 10.0, 30.0]},
+        kind="pu",
+        uses_negatives=True,
+    ),
+    Method(
+        name="extra_trees",
+        title="Balanced extra trees",
+        description="Averages decision trees that cut at random places, for a smoother boundary.",
+        path="forests:ExtraTrees",
+        parameters=FOREST,
+        grid=lambda scale: {"shrinkage": [3.0, 10.0, 30.0]},
+        kind="pu",
+        uses_negatives=True,
+    ),
+    Method(
+        name="pu_bagging",
+        title="PU bagging",
+        description="Averages trees that each set all positives against a few unlabeled rows.",
+        path="forests:PUBagging",
+        parameters=FOREST,
+        grid=lambda scale: {"shrinkage": [1.0, 5.0, 25.0]},
+        kind="pu",
+        uses_negatives=True,
+    ),
+    Method(
+        name="boosted_trees",
+        title="Boosted trees",
+        description="Adds up small decision trees, each correcting the mistakes of those before.",
+        path="boosted_trees:BoostedTrees",
+        parameters=(
+            TREES,
+            Parameter(
+                "learning_rate",
+                float,
+                "Share of each tree's correction that is applied.",
+                low=0,
+                high=1,
+                above_low=True,
+                log=True,
+            ),
+            Parameter("max_depth", int, "Most splits from a tree's root to a leaf.", 1, 16),
+            Parameter(
+                "l2",
+                float,
+                "Damping of leaves that hold few rows; more is smoother.",
+                low=0,
+                above_low=True,
+                log=True,
+            ),
+            *SAMPLING,
+        ),
+        grid=lambda scale: {"max_depth": [2, 6], "n_estimators": [100, 200, 300]},
+        kind="pu",
+        uses_negatives=True,
+    ),
+)

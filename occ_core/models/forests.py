@@ -1,0 +1,79 @@
+"""Averages of independent trees, each grown on a class-balanced sample."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from occ_core.arrays import Bools, Floats
+from occ_core.models.tree_ensemble import TreeLearner
+from occ_core.numerics.trees.bagging import grow_forest, shrunk_shares
+from occ_core.numerics.trees.bins import Bins
+from occ_core.numerics.trees.grow import Growth
+from occ_core.numerics.trees.nodes import Trees
+
+_MAX_DEPTH = 64
+
+
+class Forest(TreeLearner):
+    """The score is the trees' mean share of positives, with both classes weighing the same."""
+
+    boundary = 0.5
+    read_off = "shrinkage"
+    bootstrap: ClassVar[bool] = False
+    random_cuts: ClassVar[bool] = False
+
+    def __init__(
+        self,
+        n_estimators: int = 200,
+        shrinkage: float = 10.0,
+        max_features: int | None = None,
+        unlabeled_ratio: float = 3.0,
+        max_positives: int = 1000,
+        random_state: int | None = 0,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.shrinkage = shrinkage
+        self.max_features = max_features
+        self.unlabeled_ratio = unlabeled_ratio
+        self.max_positives = max_positives
+        self.random_state = random_state
+
+    def _grow(self, X: Floats, bins: Bins, positive: Bools) -> tuple[Trees, Floats]:
+        growth = Growth(self._tries(X.shape[1]), self.random_cuts, _MAX_DEPTH, 2, 0.0)
+        sizes, rng = self._sample_sizes(positive), np.random.default_rng(self.random_state)
+        return grow_forest(bins, positive, sizes, self.bootstrap, growth, self.n_estimators, rng)
+
+    def _values(self, trees: Trees, nodes: Floats) -> Floats:
+        return shrunk_shares(trees.child, nodes, float(self.shrinkage)) / self.n_estimators
+
+
+class RandomForest(Forest):
+    """Each tree takes a bootstrap sample of both classes and the best cut of a few columns."""
+
+    bootstrap = True
+
+
+class ExtraTrees(Forest):
+    """Each tree takes all positives and the best of a few random cuts."""
+
+    random_cuts = True
+    roots_of_columns = 3
+
+
+class PUBagging(Forest):
+    """Each tree takes all positives, a few unlabeled rows and the best cut of many columns."""
+
+    roots_of_columns = 8
+
+    def __init__(
+        self,
+        n_estimators: int = 100,
+        shrinkage: float = 3.0,
+        max_features: int | None = None,
+        unlabeled_ratio: float = 1.0,
+        max_positives: int = 1000,
+        random_state: int | None = 0,
+    ) -> None:
+        super().__init__(
+            n_estimators, shrinkage, max_features, unlabeled_ratio, max_positives, random_state
+        )

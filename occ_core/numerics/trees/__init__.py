@@ -1,0 +1,1 @@
+"""Decision trees as flat arrays: binning the columns, growing trees and walking them."""

@@ -1,0 +1,106 @@
+"""How trees are stored, checked and walked."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from occ_core.arrays import Floats, Ints
+from occ_core.errors import OccError
+from occ_core.numerics.jit import compiled
+
+_LANES = 16  # rows walked side by side, so that the processor overlaps their memory reads
+_BLOCK_ROWS = 512  # rows that pass through one tree before the next, while both are in cache
+
+
+class Trees(NamedTuple):
+    """The nodes of several trees. A row goes to `child`, or to `child + 1` if above `threshold`.
+
+    Children come after their parent. A leaf is its own child and has an infinite threshold.
+    """
+
+    roots: Ints
+    feature: Ints
+    threshold: Floats
+    child: Ints
+
+
+@compiled
+def empty_trees(n_trees: int, n_nodes: int) -> Trees:
+    return Trees(
+        np.empty(n_trees, np.uint32),
+        np.empty(n_nodes, np.uint32),
+        np.empty(n_nodes, np.float64),
+        np.empty(n_nodes, np.uint32),
+    )
+
+
+def trimmed(trees: Trees, n_nodes: int) -> Trees:
+    """A copy without the room that growing left unused."""
+    return Trees(trees.roots, *(array[:n_nodes].copy() for array in trees[1:]))
+
+
+def joined(parts: Sequence[Trees]) -> Trees:
+    starts = np.cumsum([0, *(len(part.child) for part in parts[:-1])], dtype=np.uint32)
+    moved = [
+        part._replace(roots=part.roots + start, child=part.child + start)
+        for part, start in zip(parts, starts, strict=True)
+    ]
+    return Trees(*map(np.concatenate, zip(*moved, strict=True)))
+
+
+def check_trees(trees: Trees, value: Floats, n_features: int) -> None:
+    """Refuse arrays on which a walk could leave its bounds or never end."""
+    arrays = (*trees, value)
+    kinds = (np.uint32, np.uint32, np.float64, np.uint32, np.float64)
+    sound = all(
+        isinstance(array, np.ndarray) and array.ndim == 1 and array.dtype == kind and len(array)
+        for array, kind in zip(arrays, kinds, strict=True)
+    ) and all(len(array) == len(value) for array in trees[1:])
+    if sound:
+        nodes = np.arange(len(value))
+        leaf = (trees.child == nodes) & (trees.threshold == np.inf)
+        fork = (trees.child > nodes) & (trees.child < len(nodes) - 1)
+        # With one way into each node, a walk through all the trees meets no node twice.
+        entries = np.concatenate([trees.roots, trees.child[fork], trees.child[fork] + 1])
+        sound = bool(
+            (leaf | fork).all()
+            and np.array_equal(np.sort(entries), nodes)
+            and trees.feature.max() < n_features
+            and np.isfinite(value).all()
+        )
+    if not sound:
+        raise OccError("The model's trees are damaged.")
+
+
+@compiled
+def find_leaves(trees: Trees, tree: int, X: Floats, leaves: Ints) -> None:
+    """Write the leaf that each row of `X` reaches in one tree."""
+    roots, feature, threshold, child = trees
+    leaves[:] = roots[tree]
+    for first in range(0, len(X), _LANES):
+        lanes = range(np.uint64(first), np.uint64(min(first + _LANES, len(X))))
+        moved = True
+        while moved:
+            moved = False
+            for row in lanes:
+                node = leaves[row]
+                below = child[node] + np.uint32(X[row, feature[node]] > threshold[node])
+                leaves[row] = below
+                moved |= below != node
+
+
+@compiled
+def sum_leaves(trees: Trees, values: Floats, X: Floats) -> Floats:
+    """Add up, over the trees, the values of each row's leaf: models x nodes to models x rows."""
+    totals = np.zeros((len(values), len(X)))
+    leaves = np.empty(_BLOCK_ROWS, np.uint32)
+    for first in range(0, len(X), _BLOCK_ROWS):
+        block = X[first : first + _BLOCK_ROWS]
+        for tree in range(len(trees.roots)):
+            find_leaves(trees, tree, block, leaves)
+            for model in range(len(values)):
+                total, value = totals[model, first:], values[model]
+                for row in range(len(block)):
+                    total[row] += value[leaves[row]]
+    return totals

@@ -1,0 +1,94 @@
+"""Choosing where to cut one column for the rows of one node.
+
+Each row has a target and a weight. A side of a cut is worth (sum of targets)^2 / (sum of weights
++ l2): the Gini criterion for weighted labels, and the Newton step's gain for gradients.
+"""
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from occ_core.arrays import Floats, Ints
+from occ_core.numerics.jit import compiled
+from occ_core.numerics.trees.bins import BINS, Bins
+
+# Its worth (negative if the column is constant), the last bin on the left, and the range of
+# values in which a threshold makes this cut.
+Cut = tuple[float, int, float, float]
+# The first and one past the last of a node's positions in the sample, and its two sums.
+Node = tuple[int, int, float, float]
+
+WORDS = BINS // 64
+
+
+@compiled
+def _worth(target: float, weight: float, node: Node, l2: float) -> float:
+    other_target, other_weight = node[2] - target, node[3] - weight
+    left, right = weight + l2, other_weight + l2
+    return (target * target * right + other_target * other_target * left) / (left * right)
+
+
+@compiled
+def best_cut(
+    bins: Bins,
+    column: int,
+    rows: Ints,
+    pairs: Floats,
+    node: Node,
+    l2: float,
+    histogram: Floats,
+    filled: Ints,
+) -> Cut:
+    """The best of all cuts. `histogram` and `filled` are scratch space, zero before and after."""
+    codes, one = bins.codes, np.uint64(1)
+    for i in range(np.uint64(node[0]), np.uint64(node[1])):
+        code = np.uint64(codes[column, rows[i]])
+        histogram[code, 0] += pairs[i, 0]
+        histogram[code, 1] += pairs[i, 1]
+        filled[code >> np.uint64(6)] |= one << (code & np.uint64(63))
+
+    # Most nodes fill few bins, so a bit per bin says which to visit.
+    best, left, right, previous = -1.0, 0, 0, -1
+    target = weight = 0.0
+    for word in range(WORDS):
+        bits = filled[word]
+        filled[word] = 0
+        while bits:
+            code = np.uint64(64 * word) + trailing_zeros(bits)
+            bits &= bits - one
+            worth = _worth(target, weight, node, l2) if previous >= 0 else -1.0
+            if worth > best:
+                best, left, right = worth, previous, np.int64(code)
+            target += histogram[code, 0]
+            weight += histogram[code, 1]
+            histogram[code, 0] = histogram[code, 1] = 0.0
+            previous = np.int64(code)
+    return best, left, bins.high[column, left], bins.low[column, right]
+
+
+@compiled
+def random_cut(
+    bins: Bins, column: int, rows: Ints, pairs: Floats, node: Node, l2: float, share: float
+) -> Cut:
+    """The cut that lies `share` of the way through the node's range of values."""
+    codes, low, high = bins
+    span = range(np.uint64(node[0]), np.uint64(node[1]))
+    left, right = BINS, 0
+    for i in span:
+        left = min(left, codes[column, rows[i]])
+        right = max(right, codes[column, rows[i]])
+    if left == right:
+        return -1.0, 0, 0.0, 0.0
+
+    value = (1 - share) * high[column, left] + share * low[column, right]
+    width = right - left
+    while width > 1:
+        half = width >> 1
+        left += half * (low[column, left + half] <= value)
+        width -= half
+    target = weight = 0.0
+    for i in span:
+        is_left = np.float64(codes[column, rows[i]] <= left)
+        target += is_left * pairs[i, 0]
+        weight += is_left * pairs[i, 1]
+    value = max(value, high[column, left])
+    return _worth(target, weight, node, l2), left, value, value
