@@ -1,0 +1,107 @@
+"""Every term that the dashboard and the report use, explained once."""
+
+from typing import NamedTuple
+
+
+class Term(NamedTuple):
+    title: str
+    text: str
+
+
+GLOSSARY = {
+    "positive": Term("Positives", "Rows that you know belong to the class you are looking for."),
+    "unlabeled": Term(
+        "Unlabeled rows", "Rows whose class is not known. Some of them are positives too."
+    ),
+    "negative": Term("Known negatives", "Rows that you know do not belong to the class."),
+    "score": Term(
+        "Score", "How much a row looks like the positives. Each model has a scale of its own."
+    ),
+    "threshold": Term(
+        "Threshold",
+        "A row is flagged when its score is at least this. Lower finds more positives, "
+        "and flags more other rows with them.",
+    ),
+    "held_out": Term(
+        "Held-out score",
+        "A row's score from a model that was trained without that row, as a new row would get.",
+    ),
+    "folds": Term(
+        "Folds",
+        "The rows are split into this many parts. Each is scored by models trained on the others.",
+    ),
+    "tpr": Term(
+        "TPR",
+        "True positive rate, or recall: the share of held-out positives that are accepted. "
+        "Higher is better.",
+    ),
+    "ppp": Term(
+        "PPP",
+        "Probability of a positive prediction: the share of the unlabeled rows that are flagged. "
+        "At the same TPR, lower means fewer false alarms.",
+    ),
+    "pooled": Term(
+        "Pooled PPP",
+        "PPP counted over positives and unlabeled rows together, as the R package oneClass does.",
+    ),
+    "precision": Term(
+        "Estimated precision",
+        "The share of the flagged rows that should be positive. It rests on the share of "
+        "positives, and on your positives being a fair sample of all positives.",
+    ),
+    "f1": Term("F1", "Precision and recall in one number, from 0 to 1; higher is better."),
+    "share": Term(
+        "Share of positives",
+        "How many of the unlabeled rows are positive. Unless you enter it, it is estimated, and "
+        "comes out too high where other rows look just like the positives.",
+    ),
+    "unfound": Term(
+        "Positives missed", "How many positives should remain among the rows that are not flagged."
+    ),
+    "interval": Term(
+        "Interval",
+        "A 90% interval. The best of thousands of candidates is partly lucky, so the figures "
+        "for a choice are corrected and may differ a little from its point on the front.",
+    ),
+    "front": Term(
+        "Pareto front",
+        "A candidate is one model at one threshold. It is on the front if no other finds as many "
+        "positives while flagging fewer rows. Up and to the left is better.",
+    ),
+    "band": Term(
+        "Uncertainty band", "Where the front falls in 90% of resamples of the held-out rows."
+    ),
+    "sub_front": Term(
+        "Sub-front",
+        "The front of only the models that share a method or a parameter's value. If it lies on "
+        "the whole front, the other values need not be searched.",
+    ),
+    "own": Term(
+        "Own threshold", "Where a model cuts by itself, such as at 0 for a support vector machine."
+    ),
+    "tied": Term(
+        "Tied with the best",
+        "The data cannot show that this model ranks the rows worse than the best one does.",
+    ),
+    "guarantee": Term(
+        "Recall guarantee",
+        "A threshold set on positives that neither training nor the choice has seen, so that the "
+        "recall holds with a stated confidence. Every other figure is an estimate.",
+    ),
+    "importance": Term(
+        "Column importance",
+        "How much puAuc falls on held-out rows when a column is shuffled. Columns that stand in "
+        "for each other can each look unimportant.",
+    ),
+    "puAuc": Term(
+        "puAuc",
+        "The chance that a positive scores above an unlabeled row; 0.5 is guessing. Hidden "
+        "positives keep even a perfect model below 1.",
+    ),
+    "puF": Term("puF", "TPR² / PPP. Higher is better, but it favours strict thresholds."),
+    "puP": Term("puP", "Precision if every unlabeled row counted as negative: a lower bound."),
+    "puF1": Term("puF1", "F1 if every unlabeled row counted as negative."),
+    "pn": Term("pn", "1 if the threshold splits the unlabeled rows, 0 if it takes all or none."),
+    "kappa": Term("Kappa", "Agreement with the labels beyond chance: 0 is chance, 1 is perfect."),
+    "auc": Term("AUC", "The chance that a positive scores above a negative; 0.5 is guessing."),
+}
