@@ -1,0 +1,153 @@
+"""Feature columns and labels, ready for a search."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from occ_core.arrays import Ints, State
+from occ_core.data.features import choose_features, prototype_rows
+from occ_core.data.frames import as_frame, kinds_of
+from occ_core.data.labels import Classes
+from occ_core.data.levels import factorize
+from occ_core.data.limits import check_shape
+from occ_core.data.options import ReadOptions
+from occ_core.data.roles import Roles
+from occ_core.data.wording import counted
+from occ_core.errors import OccError
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Every row of the input, in order. The columns of `X` are floats, dates or categories."""
+
+    X: pd.DataFrame
+    y: Ints  # 1 positive, 0 unlabeled, -1 known negative
+    groups: Ints | None = None
+    folds: Ints | None = None  # as the user gave them, numbered from 0
+    prototype_rows: Ints | None = None  # of dissimilarities: each column's own row, or -1
+    notes: list[str] = field(default_factory=list)
+    left_out: dict[str, str] = field(default_factory=dict)  # columns dropped by default, and why
+    roles: Roles = field(default_factory=Roles)  # with the label and its values filled in
+    options: ReadOptions = field(default_factory=ReadOptions)  # how the file was read
+
+    @property
+    def features(self) -> list[str]:
+        return self.X.columns.tolist()
+
+    @property
+    def positives(self) -> int:
+        return int((self.y > 0).sum())
+
+    @property
+    def unlabeled(self) -> int:
+        return int((self.y == 0).sum())
+
+    @property
+    def negatives(self) -> int:
+        return int((self.y < 0).sum())
+
+    @classmethod
+    def from_arrays(
+        cls,
+        X: Any,
+        y: Any = None,
+        *,
+        groups: Any = None,
+        folds: Any = None,
+        keep: Sequence[str] = (),
+        categorical: Sequence[str] = (),
+        dissimilarities: bool = False,
+    ) -> Self:
+        """From a DataFrame or an array. Without `y`, every row is a positive."""
+        frame = as_frame(X)
+        check_shape(*frame.shape)
+        labels = np.ones(len(frame), np.int8) if y is None else _labels(_per_row("y", y, frame))
+        if not isinstance(X, pd.DataFrame):
+            # A model is applied to an array by position, so all its columns have to stay.
+            keep = frame.columns.tolist()
+        roles = Roles(
+            keep=tuple(keep), categorical=tuple(categorical), dissimilarities=dissimilarities
+        )
+        features, left_out, notes = choose_features(frame, labels, roles)
+        return cls(
+            features,
+            labels,
+            None if groups is None else group_numbers(_per_row("groups", groups, frame)),
+            None if folds is None else fold_numbers(_per_row("folds", folds, frame)),
+            prototype_rows(features, frame) if dissimilarities else None,
+            notes,
+            left_out,
+            roles,
+        )
+
+    def state(self) -> State:
+        kinds = np.array(kinds_of(self.X))
+        table = {
+            "columns": self.features,
+            "numbers": self.X.loc[:, kinds == "number"].to_numpy(np.float64),
+            "dates": {
+                name: column.to_numpy("datetime64[us]").view(np.int64)
+                for name, column in self.X.loc[:, kinds == "date"].items()
+            },
+            "categories": {
+                name: {"codes": column.array.codes, "levels": column.cat.categories.tolist()}
+                for name, column in self.X.loc[:, kinds == "category"].items()
+            },
+        }
+        return vars(self) | {
+            "X": table,
+            "roles": asdict(self.roles),
+            "options": asdict(self.options),
+        }
+
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        table = state["X"]
+        others = {name: ticks.view("datetime64[us]") for name, ticks in table["dates"].items()}
+        for name, column in table["categories"].items():
+            levels = pd.Index(column["levels"], dtype="str")
+            others[name] = pd.Categorical.from_codes(column["codes"], levels)
+        names = [name for name in table["columns"] if name not in others]
+        X = pd.DataFrame(table["numbers"], columns=names, copy=False)
+        if others:
+            X = pd.concat([X, pd.DataFrame(others)], axis=1)[table["columns"]]
+        roles, options = Roles.from_dict(state["roles"]), ReadOptions.from_dict(state["options"])
+        return cls(**state | {"X": X, "roles": roles, "options": options})
+
+
+def group_numbers(values: pd.Series) -> Ints:
+    """Groups numbered from 0. A row without a group is a group of its own."""
+    codes, names = factorize(values)
+    codes[codes < 0] = len(names) + np.arange((codes < 0).sum())
+    return codes
+
+
+def fold_numbers(values: pd.Series) -> Ints:
+    """Folds numbered from 0, in the order of their names."""
+    codes = pd.factorize(values, sort=True)[0]
+    if blank := int((codes < 0).sum()):
+        raise OccError(f"Every row needs a fold, but it is blank in {counted(blank, 'row')}.")
+    return codes
+
+
+def _per_row(name: str, values: Any, frame: pd.DataFrame) -> pd.Series:
+    array = np.asarray(values)
+    if array.shape not in ((len(frame),), (len(frame), 1)):
+        raise OccError(
+            f"{name} needs one value for each of the {len(frame):,} rows of X, "
+            f"but its shape is {array.shape}."
+        )
+    return pd.Series(array.ravel(), name=name)
+
+
+def _labels(y: pd.Series) -> Ints:
+    classes = Classes.of(y)
+    if len(classes.among(["1", "0", "-1"])) < len(classes.counts) or not classes.among(["1"]):
+        raise OccError(
+            "y must be 1 for a positive, 0 for an unlabeled row and -1 for a known negative, "
+            f"with at least one positive. It holds {classes.describe() or 'nothing'}."
+        )
+    return classes.labels(["1"], ["-1"])

@@ -1,0 +1,120 @@
+"""Turning feature columns into a matrix of finite numbers, learned from training rows alone."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from occ_core.arrays import Bools, Floats, Ints, State
+from occ_core.data.frames import Kind, kinds_of, numbers_of, select
+from occ_core.data.gaps import all_ordinary, code_floors, find_gaps
+from occ_core.data.levels import factorize, match
+from occ_core.errors import OccError
+
+MAX_LEVELS = 100
+# The value that fills a gap is the median of about this many evenly spaced rows.
+MEDIAN_ROWS = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Encoder:
+    """The outputs are the numbers and dates, then flags for their gaps, then the categories.
+
+    A gap is filled with the column's median. A category has one 0/1 output for each common
+    level, where "" stands for a gap; a rare or unseen level has zeros in all of them.
+    """
+
+    columns: list[str]
+    kinds: list[Kind]
+    fills: Floats  # these three have one entry for each number or date column
+    floors: Floats
+    flagged: Bools
+    levels: list[list[str]]  # one list for each category column
+
+    @classmethod
+    def fit(cls, frame: pd.DataFrame) -> Self:
+        kinds = kinds_of(frame)
+        measured, categories = _split(frame, kinds)
+        values = numbers_of(measured)
+        floors = code_floors(values)
+        step = max(1, len(values) // MEDIAN_ROWS)
+        fills = np.median(values[::step], axis=0)
+        flagged = np.zeros(len(fills), dtype=bool)
+        if not all_ordinary(values):
+            gaps = find_gaps(values, floors)
+            flagged = gaps.any(axis=0)
+            for column in np.flatnonzero(flagged):
+                real = values[~gaps[:, column], column]
+                fills[column] = np.median(real[::step]) if len(real) else 0.0
+        levels = [_common_levels(column) for column in categories]
+        return cls(frame.columns.tolist(), kinds, fills, floors, flagged, levels)
+
+    @property
+    def indicator(self) -> Bools:
+        """For each output, whether it is a 0/1 flag made from a gap or a category."""
+        flags = int(self.flagged.sum()) + sum(map(len, self.levels))
+        return np.repeat([False, True], [len(self.fills), flags])
+
+    def transform(self, X: Any) -> Floats:
+        """Encode a DataFrame, whose columns are matched by name, or an array."""
+        frame = select(X, self.columns)
+        measured, categories = _split(frame, self.kinds)
+        encoded = np.zeros((len(frame), len(self.indicator)))
+        start = len(self.fills)
+        values = encoded[:, :start]
+        values[:] = numbers_of(measured)
+        if not all_ordinary(values):
+            gaps = find_gaps(values, self.floors)
+            np.copyto(values, self.fills, where=gaps)
+            encoded[:, start : start + self.flagged.sum()] = gaps[:, self.flagged]
+        start += self.flagged.sum()
+        for column, levels in zip(categories, self.levels, strict=True):
+            places = _places(column, levels)
+            rows = np.flatnonzero(places >= 0)
+            encoded[rows, start + places[rows]] = 1.0
+            start += len(levels)
+        return encoded
+
+    def state(self) -> State:
+        return dict(vars(self))
+
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        encoder = cls(
+            columns=[str(name) for name in state["columns"]],
+            kinds=list(state["kinds"]),
+            fills=np.asarray(state["fills"], dtype=np.float64),
+            floors=np.asarray(state["floors"], dtype=np.float64),
+            flagged=np.asarray(state["flagged"], dtype=bool),
+            levels=[[str(level) for level in levels] for levels in state["levels"]],
+        )
+        measured = encoder.kinds.count("number") + encoder.kinds.count("date")
+        if not (
+            encoder.fills.shape == encoder.floors.shape == encoder.flagged.shape == (measured,)
+            and len(encoder.levels) == encoder.kinds.count("category")
+            and len(set(encoder.columns)) == len(encoder.kinds) == measured + len(encoder.levels)
+            and np.isfinite(encoder.fills).all()
+        ):
+            raise OccError("The model file is damaged: its columns do not fit together.")
+        return encoder
+
+
+def _split(frame: pd.DataFrame, kinds: list[Kind]) -> tuple[pd.DataFrame, list[pd.Series]]:
+    """The number and date columns, and the category columns."""
+    if "category" not in kinds:
+        return frame, []
+    is_category = np.array(kinds) == "category"
+    return frame.loc[:, ~is_category], [frame[name] for name in frame.columns[is_category]]
+
+
+def _common_levels(column: pd.Series) -> list[str]:
+    codes, levels = factorize(column)
+    counts = np.bincount(codes + 1, minlength=len(levels) + 1)
+    ranked = sorted(zip(-counts, ["", *levels], strict=True))[:MAX_LEVELS]
+    return [level for count, level in ranked if count]
+
+
+def _places(column: pd.Series, known: list[str]) -> Ints:
+    codes, levels = factorize(column)
+    return match([*levels, ""], known)[codes]

@@ -1,0 +1,107 @@
+"""Choosing the feature columns, and telling the user what happens to them."""
+
+from collections import defaultdict
+
+import numpy as np
+import pandas as pd
+
+from occ_core.arrays import Ints
+from occ_core.data.encoding import MAX_LEVELS
+from occ_core.data.frames import kinds_of, numbers_of
+from occ_core.data.gaps import all_ordinary, code_floors, find_gaps
+from occ_core.data.identifiers import MIRROR, reasons_to_leave_out
+from occ_core.data.levels import as_category, as_text, factorize, match
+from occ_core.data.names import find_columns
+from occ_core.data.roles import Roles
+from occ_core.data.wording import counted, listed
+from occ_core.errors import OccError
+
+
+def choose_features(
+    frame: pd.DataFrame, y: Ints, roles: Roles
+) -> tuple[pd.DataFrame, dict[str, str], list[str]]:
+    """The features, the columns left out by default with the reason for each, and notes."""
+    find_columns([*roles.keep, *roles.categorical], frame.columns.tolist())
+    frame = frame.drop(columns=[*roles.reserved(), *roles.ignore])
+    wanted = [*roles.keep, *roles.categorical]
+    left_out = reasons_to_leave_out(frame.drop(columns=wanted, errors="ignore"), y)
+    if len(left_out) == frame.shape[1]:
+        # A column that separates the classes is suspect only beside others.
+        left_out = {name: reason for name, reason in left_out.items() if reason != MIRROR}
+    by_reason = defaultdict(list)
+    for name, reason in left_out.items():
+        by_reason[reason].append(name)
+    notes = [f"Left out as {reason}: {listed(names)}." for reason, names in by_reason.items()]
+    if len(left_out) == frame.shape[1]:
+        raise OccError(" ".join(["No column is left to learn from.", *notes]))
+    features = _typed(frame.drop(columns=list(left_out)), set(roles.categorical))
+    if roles.dissimilarities:
+        _check_dissimilarities(features)
+    return features, left_out, notes + _preparation_notes(features)
+
+
+def prototype_rows(features: pd.DataFrame, frame: pd.DataFrame) -> Ints:
+    """For each column of dissimilarities, the row that it stands for, or -1.
+
+    That is the row that bears the column's name, or else a row at dissimilarity 0.
+    """
+    zero = features.to_numpy() == 0
+    if zero.shape[0] == zero.shape[1] and zero.diagonal().all():
+        return np.arange(len(zero))
+    rows = np.where(zero.any(axis=0), zero.argmax(axis=0), -1)
+    for _, column in frame.drop(columns=features.columns).items():
+        if column.is_unique and len(factorize(column)[1]) == len(column):
+            named = match(features.columns.tolist(), [as_text(value) for value in column])
+            rows = np.where(named >= 0, named, rows)
+    return rows
+
+
+def _typed(frame: pd.DataFrame, categorical: set[str]) -> pd.DataFrame:
+    """Floats in one block, which makes taking rows quick, beside dates and categories."""
+    others = {}
+    for name, kind in zip(frame.columns, kinds_of(frame), strict=True):
+        if kind == "category" or name in categorical:
+            others[name] = as_category(frame[name])
+        elif kind == "date":
+            others[name] = frame[name].to_numpy("datetime64[us]")
+    numbers = frame.drop(columns=list(others))
+    typed = pd.DataFrame(numbers_of(numbers), columns=numbers.columns, copy=False)
+    return pd.concat([typed, pd.DataFrame(others)], axis=1)[frame.columns] if others else typed
+
+
+def _check_dissimilarities(features: pd.DataFrame) -> None:
+    wrong = [
+        name
+        for (name, column), kind in zip(features.items(), kinds_of(features), strict=True)
+        if kind != "number" or not (np.isfinite(column) & (column >= 0)).all()
+    ]
+    if wrong:
+        raise OccError(
+            f"Dissimilarities must be numbers of 0 or more, without gaps. Not so: {listed(wrong)}."
+        )
+
+
+def _preparation_notes(features: pd.DataFrame) -> list[str]:
+    kinds = np.array(kinds_of(features))
+    notes = []
+    measured = features.loc[:, kinds != "category"]
+    values = numbers_of(measured)
+    if not all_ordinary(values):
+        gaps = find_gaps(values, code_floors(values))
+        coded = gaps & ~np.isnan(values)
+        if coded.any():
+            codes = ", ".join(f"{code:g}" for code in np.unique(values[coded])[:5])
+            where = listed(measured.columns[coded.any(axis=0)])
+            notes.append(f"Read {codes} as no data in {where}.")
+        if gaps.any():
+            where = listed(measured.columns[gaps.any(axis=0)])
+            notes.append(
+                f"Found {counted(int(gaps.sum()), 'gap')} in {where}. "
+                "Gaps are filled with the column's median and flagged; no row is dropped."
+            )
+    if len(dates := features.columns[kinds == "date"]):
+        notes.append(f"Dates are used as a count of days: {listed(dates)}.")
+    categories = features.columns[kinds == "category"]
+    if many := [name for name in categories if len(features[name].cat.categories) > MAX_LEVELS]:
+        notes.append(f"Only the {MAX_LEVELS} most common levels are told apart in {listed(many)}.")
+    return notes

@@ -1,0 +1,111 @@
+"""Dividing the rows into folds for cross-validation."""
+
+import heapq
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from occ_core.arrays import Bools, Ints
+from occ_core.data.dataset import Dataset
+from occ_core.data.wording import counted
+from occ_core.errors import OccError
+
+
+def assign_folds(dataset: Dataset, k: int, seed: int) -> tuple[Ints, list[str]]:
+    """Each row's fold, numbered from 0, and notes for the user.
+
+    Every fold holds positives. A group stays in one fold, and so do the copies of a row.
+    """
+    positive = dataset.y > 0
+    copies = _copies(dataset.X)
+    repeats = len(copies) - int(copies.max()) - 1
+    notes = []
+    if repeats:
+        notes.append(f"Copies of a row share its fold ({counted(repeats, 'repeated row')}).")
+    if dataset.folds is not None:
+        folds, more = _given_folds(dataset.folds, copies, positive)
+        return folds, notes + more
+    if k < 2:
+        raise OccError(f"Cross-validation needs at least 2 folds, not {k}.")
+
+    units = copies if dataset.groups is None else _join(dataset.groups, copies)
+    unit = "distinct positive row" if dataset.groups is None else "separate group"
+    available = len(pd.unique(units[positive]))
+    if available < 2:
+        raise OccError(
+            "Cross-validation needs at least 2 positive rows that differ."
+            if dataset.groups is None
+            else "The positives must lie in at least 2 groups that have no identical rows in "
+            "common. Choose another group column, smaller blocks, or no groups."
+        )
+    if available < k:
+        notes.append(
+            f"Using {available} folds instead of {k}: every fold needs positives, "
+            f"and they come from only {counted(available, unit)}."
+        )
+    return _deal(units, dataset.y, min(k, available), seed), notes
+
+
+def _copies(frame: pd.DataFrame) -> Ints:
+    """The same number for rows with the same values."""
+    hashes = np.zeros(len(frame), dtype=np.uint64)
+    for _, column in frame.items():
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            values = column.array.codes
+        elif column.dtype.kind == "f":
+            # Equal numbers can differ in their bits: -0.0 and 0.0, or two NaNs.
+            values = np.where(np.isnan(column.to_numpy()), np.inf, column.to_numpy() + 0.0)
+        else:
+            values = column.to_numpy()
+        hashes = pd.util.hash_array(hashes) ^ pd.util.hash_array(values)
+    return pd.factorize(hashes)[0]
+
+
+def _join(groups: Ints, copies: Ints) -> Ints:
+    """Merge the groups that hold copies of one row."""
+    first_group = groups[np.unique(copies, return_index=True)[1]][copies]
+    size = int(groups.max()) + 1
+    links = sparse.coo_array((np.ones(len(groups)), (groups, first_group)), shape=(size, size))
+    return connected_components(links, directed=False)[1][groups]
+
+
+def _deal(units: Ints, y: Ints, k: int, seed: int) -> Ints:
+    """For each kind of row in turn, give the largest unit left to the fold with the fewest."""
+    order = np.random.default_rng(seed).permutation(int(units.max()) + 1)
+    fold_of = np.full(len(order), -1, dtype=np.int32)
+    for label in (1, -1, 0):
+        sizes = np.bincount(units[y == label], minlength=len(order))
+        dealt = fold_of >= 0
+        loads = np.bincount(fold_of[dealt], weights=sizes[dealt], minlength=k)
+        heap = sorted((int(load), fold) for fold, load in enumerate(loads))
+        waiting = order[(sizes[order] > 0) & ~dealt[order]]
+        waiting = waiting[np.argsort(-sizes[waiting], kind="stable")]
+        fold_of[waiting] = [
+            heapq.heapreplace(heap, (heap[0][0] + size, heap[0][1]))[1]
+            for size in sizes[waiting].tolist()
+        ]
+    return fold_of[units]
+
+
+def _given_folds(given: Ints, copies: Ints, positive: Bools) -> tuple[Ints, list[str]]:
+    """The user's folds, changed only as far as the rules above demand."""
+    notes = []
+    # A row's copies follow the first positive among them, so that no fold loses its positives.
+    order = np.argsort(~positive, kind="stable")
+    folds = given[order[np.unique(copies[order], return_index=True)[1]]][copies]
+    if moved := int((folds != given).sum()):
+        notes.append(f"Moved {counted(moved, 'row')} out of the given fold to join a copy.")
+    usable, present = np.unique(folds[positive]), np.unique(folds)
+    if len(usable) < 2:
+        raise OccError("At least 2 of the given folds must hold positives that differ.")
+    numbers = np.zeros(int(present.max()) + 1, dtype=np.int32)
+    numbers[usable] = np.arange(len(usable))
+    if len(barren := np.setdiff1d(present, usable)):
+        numbers[barren] = np.arange(len(barren)) % len(usable)
+        notes.append(
+            f"Using {len(usable)} folds instead of {len(present)}: "
+            "the given folds without positives were merged into the others."
+        )
+    return numbers[folds], notes

@@ -1,0 +1,59 @@
+"""The three kinds of feature column, and bringing what a caller gives into them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from occ_core.arrays import Floats
+from occ_core.data.names import find_columns, unique_names
+from occ_core.errors import OccError
+
+Kind = Literal["number", "date", "category"]
+
+
+def kinds_of(frame: pd.DataFrame) -> list[Kind]:
+    return [kind_of(dtype) for dtype in frame.dtypes.tolist()]
+
+
+def kind_of(dtype: Any) -> Kind:
+    return "number" if dtype.kind in "biuf" else "date" if dtype.kind == "M" else "category"
+
+
+def as_frame(X: Any) -> pd.DataFrame:
+    """A frame with distinct text names and rows numbered from 0. Unnamed columns are x1, x2, ..."""
+    if not isinstance(X, pd.DataFrame):
+        try:
+            X = pd.DataFrame(X.toarray() if sparse.issparse(X) else X)
+        except (TypeError, ValueError) as error:
+            raise OccError("X must be a table: a DataFrame or a 2-D array.") from error
+    unnamed = isinstance(X.columns, pd.RangeIndex)
+    names = unique_names([""] * X.shape[1] if unnamed else [str(name) for name in X.columns])
+    return X.set_axis(names, axis=1).reset_index(drop=True)
+
+
+def select(X: Any, columns: Sequence[str]) -> pd.DataFrame:
+    """These columns of `X`: by name, or by position if `X` has no names."""
+    if isinstance(X, pd.DataFrame) and X.columns.tolist() == columns:
+        return X
+    frame = as_frame(X)
+    if not isinstance(X, pd.DataFrame) and frame.shape[1] == len(columns):
+        return frame.set_axis(columns, axis=1)
+    return frame[find_columns(columns, frame.columns.tolist())].set_axis(columns, axis=1)
+
+
+def numbers_of(frame: pd.DataFrame) -> Floats:
+    """Number and date columns as one matrix. Dates count days since 1970, and gaps are NaN."""
+    dtypes: Iterable[Any] = set(frame.dtypes.tolist())
+    if all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in dtypes):
+        return frame.to_numpy(np.float64)
+    values = np.empty(frame.shape, order="F")
+    for place, (_, column) in enumerate(frame.items()):
+        if column.dtype.kind == "M":
+            moments = column.to_numpy("datetime64[us]")
+            values[:, place] = (moments - np.datetime64(0, "us")) / np.timedelta64(1, "D")
+        else:
+            values[:, place] = column.to_numpy(np.float64, na_value=np.nan)
+    return values

@@ -1,0 +1,138 @@
+"""Which column is the label, and which of its values are positive."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from occ_core.arrays import Bools, Ints
+from occ_core.data.levels import as_text, factorize, loose
+from occ_core.data.names import words_of
+from occ_core.data.wording import counted, listed, quoted
+from occ_core.errors import OccError
+
+MAX_CLASSES = 30
+
+LABEL_NAMES = {"label", "labels", "labeled", "labelled", "class", "target", "y", "truth"}
+LABEL_NAMES |= {"presence", "present", "occurrence", "pa", "positive", "pu", "outcome"}
+
+# Values are compared in their loose spelling, in which true is 1 and false is 0.
+POSITIVE = {"1", "yes", "y", "t", "+", "p", "pos", "positive", "presence", "present", "target"}
+POSITIVE |= {"labeled", "labelled"}
+UNLABELED = {"u", "un", "unl", "unlabeled", "unlabelled", "unknown", "background", "bg"}
+NEGATIVE = {"-1", "neg", "negative", "absence", "absent", "outlier"}
+OTHER = {"0", "no", "n", "f", "-", "other", "none"}
+
+
+@dataclass(frozen=True, eq=False)
+class Classes:
+    """The values of a label column. Spellings such as 'Yes' and 'yes' are one class."""
+
+    column: str
+    counts: dict[str, int]  # rows for each class, most common first
+    codes: Ints  # each row's place in `counts`, or -1 if it is blank
+
+    @classmethod
+    def of(cls, column: pd.Series) -> Self:
+        codes, texts = factorize(column)
+        merged = pd.factorize(np.array([loose(text) for text in texts], dtype=object))[0]
+        spellings = np.unique(merged, return_index=True)[1]
+        codes = np.append(merged, -1)[codes]
+        counts = np.bincount(codes[codes >= 0], minlength=len(spellings))
+        order = np.argsort(-counts, kind="stable")
+        named = {texts[spellings[place]]: int(counts[place]) for place in order if counts[place]}
+        return cls(str(column.name), named, np.append(np.argsort(order), -1)[codes])
+
+    @property
+    def blanks(self) -> int:
+        return len(self.codes) - sum(self.counts.values())
+
+    def describe(self) -> str:
+        """The values found, each with its number of rows."""
+        values = list(self.counts.items())
+        parts = [f"{quoted(value)} ({counted(n, 'row')})" for value, n in values[:MAX_CLASSES]]
+        if len(values) > MAX_CLASSES:
+            parts.append(f"{len(values) - MAX_CLASSES:,} more")
+        if self.blanks:
+            parts.append(f"blank ({counted(self.blanks, 'row')})")
+        return ", ".join(parts)
+
+    def among(self, values: Sequence[object]) -> tuple[str, ...]:
+        """The classes that `values` name, as the column spells them."""
+        wanted = {loose(as_text(value)) for value in values}
+        return tuple(value for value in self.counts if loose(value) in wanted)
+
+    def rows(self, values: Sequence[object]) -> Bools:
+        chosen = self.among(values)
+        return np.array([*(value in chosen for value in self.counts), False])[self.codes]
+
+    def obvious_positive(self) -> tuple[str, ...]:
+        """The value that can only mean positive, or none if the user has to say."""
+        named = [value for value in self.counts if loose(value) not in UNLABELED]
+        left = [value for value in named if loose(value) not in NEGATIVE | OTHER]
+        if len(left) != 1:
+            return ()
+        beside_unlabeled = len(named) == 1 and self.counts[left[0]] < len(self.codes)
+        return (left[0],) if beside_unlabeled or loose(left[0]) in POSITIVE else ()
+
+    def obvious_negative(self, positive: Sequence[str]) -> tuple[str, ...]:
+        """Values such as -1 mark known negatives only if others mark the unlabeled rows."""
+        rest = [value for value in self.counts if value not in positive]
+        negative = tuple(value for value in rest if loose(value) in NEGATIVE)
+        return negative if self.blanks or len(negative) < len(rest) else ()
+
+    def resolve(
+        self, positive: Sequence[str], negative: Sequence[str] | None
+    ) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The positive and the negative classes, from what the user said or what is obvious."""
+        found = f"Column {quoted(self.column)} holds {self.describe()}."
+        if absent := [value for value in (*positive, *(negative or ())) if not self.among([value])]:
+            raise OccError(f"No row is labeled {listed(absent)}. {found}")
+        positive = self.among(positive) or self.obvious_positive()
+        if not positive:
+            raise OccError(f"Say which value is positive. {found}")
+        negative = self.obvious_negative(positive) if negative is None else self.among(negative)
+        if both := [value for value in positive if value in negative]:
+            raise OccError(f"{listed(both)} cannot be both positive and negative.")
+        return positive, negative
+
+    def labels(self, positive: Sequence[str], negative: Sequence[str]) -> Ints:
+        """1 for a positive, -1 for a known negative and 0 for every other row."""
+        return self.rows(positive).astype(np.int8) - self.rows(negative)
+
+
+def is_label_name(name: str) -> bool:
+    words = words_of(name)
+    return "".join(words) in LABEL_NAMES or bool(
+        words and words[-1] in LABEL_NAMES - {"y", "pa", "pu"}
+    )
+
+
+def label_candidates(frame: pd.DataFrame) -> tuple[list[str], str | None]:
+    """The columns that could be the label, likeliest first, and the obvious one if there is one."""
+    ranks = {}
+    for place, (name, column) in enumerate(frame.items()):
+        # Most columns are ruled out by their first rows.
+        if column.iloc[:200].nunique() > MAX_CLASSES or column.dtype.kind == "M":
+            continue
+        distinct = column.dropna().unique()
+        if not 0 < len(distinct) <= min(MAX_CLASSES, max(2, len(column) // 2)):
+            continue
+        if column.dtype.kind == "f" and (distinct % 1 != 0).any():
+            continue
+        classes = Classes.of(column)
+        marked = len(classes.counts) == 1 and classes.blanks > 0
+        at_edge = place in (0, frame.shape[1] - 1)
+        if "".join(words_of(name)) in LABEL_NAMES:
+            ranks[name] = 0 if name.casefold() == "label" else 1
+        elif marked or (len(classes.counts) > 1 and is_label_name(name)):
+            ranks[name] = 2 if marked and classes.blanks > len(column) / 2 else 3
+        elif len(classes.counts) > 1 and (at_edge or column.dtype.kind not in "iuf"):
+            ranks[name] = 4 if at_edge else 5
+        elif classes.obvious_positive() and len(classes.counts) > 1:
+            ranks[name] = 5
+    ranked = sorted(ranks, key=ranks.__getitem__)
+    best = [name for name in ranked if ranks[name] == ranks[ranked[0]] <= 2]
+    return ranked, best[0] if len(best) == 1 else None

@@ -1,0 +1,27 @@
+"""The largest table that is read into memory. Applying a model streams, and limits no rows."""
+
+from occ_core.errors import OccError
+
+MAX_BYTES = 2 * 2**30  # after unpacking
+MAX_ROWS = 5_000_000
+MAX_COLUMNS = 20_000
+MAX_CELLS = 150_000_000
+MAX_LINE_BYTES = 2**21
+
+
+def check_bytes(size: int) -> None:
+    if size > MAX_BYTES:
+        raise OccError(
+            f"The file unpacks to more than the limit of {MAX_BYTES / 2**30:g} GB. "
+            "Search on a sample of its rows, then apply the model to all of them."
+        )
+
+
+def check_shape(rows: int, columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise OccError(f"The table has {columns:,} columns; the limit is {MAX_COLUMNS:,}.")
+    if rows > MAX_ROWS or rows * columns > MAX_CELLS:
+        raise OccError(
+            f"The table is over the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells. "
+            "Search on a sample of its rows, then apply the model to all of them."
+        )

@@ -1,0 +1,23 @@
+"""Pieces of the messages about a user's data."""
+
+from collections.abc import Iterable
+
+LONGEST_VALUE = 60
+
+
+def quoted(value: object) -> str:
+    """A user's name or value, short and on one line."""
+    text = str(value)
+    return repr(text if len(text) <= LONGEST_VALUE else text[:LONGEST_VALUE] + "…")
+
+
+def listed(values: Iterable[object], most: int = 8) -> str:
+    """'a', 'b' and 3 more"""
+    values = list(values)
+    shown = ", ".join(map(quoted, values[:most]))
+    return shown if len(values) <= most else f"{shown} and {len(values) - most:,} more"
+
+
+def counted(count: int, noun: str) -> str:
+    """1 row, 2,000 rows"""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
