@@ -9,7 +9,7 @@ import numpy as np
 
 from occ_core.arrays import Floats, Ints
 from occ_core.errors import OccError
-from occ_core.models.base import Outcome, Scorer
+from occ_core.models.base import Outcome, Scorer, require_state
 from occ_core.models.catalogue import method_of
 from occ_core.models.catalogue.entry import Params
 from occ_core.numerics.distances import typical_squared_distance
@@ -23,6 +23,7 @@ class KernelMachine(Scorer):
     Subclasses fill `_training_rows`, `_choose_kernel`, `_kernel` and `_solve`.
     """
 
+    support_: Ints  # the support vectors' places among the training rows
     support_vectors_: Floats
     weights_: Floats
     intercept_: float
@@ -32,6 +33,8 @@ class KernelMachine(Scorer):
     @classmethod
     def score_grid(cls, grid: Sequence[Params], X: Floats, y: Ints, X_new: Floats) -> list[Outcome]:
         """Share the distances among kernels, and each kernel's values among its models."""
+        if not all(map(cls._shares_work, grid)):
+            return super().score_grid(grid, X, y, X_new)
         try:
             rows, signs = cls._training_rows(X, y)
         except OccError as error:
@@ -73,7 +76,8 @@ class KernelMachine(Scorer):
         self._keep_support(rows, self._solve(gram, signs, []))
 
     def _keep_support(self, rows: Floats, weights: Floats) -> None:
-        self.support_vectors_, self.weights_ = rows[weights != 0], weights[weights != 0]
+        self.support_ = np.flatnonzero(weights)
+        self.support_vectors_, self.weights_ = rows[self.support_], weights[self.support_]
 
     def _score(self, X: Floats) -> Floats:
         sums = kernel_sum(X, self.support_vectors_, self._kernel(), self.weights_)
@@ -83,8 +87,12 @@ class KernelMachine(Scorer):
         return sums + self.intercept_
 
     def _check_state(self) -> None:
-        if np.shape(self.support_vectors_) != (np.size(self.weights_), self.n_features_in_):
-            raise OccError("The model's support vectors do not match its weights.")
+        require_state(np.shape(self.support_vectors_) == (len(self.weights_), self.n_features_in_))
+
+    @classmethod
+    def _shares_work(cls, params: Params) -> bool:
+        """Whether this model applies a kernel to all of `_training_rows`."""
+        return True
 
     @classmethod
     def _training_rows(cls, X: Floats, y: Ints) -> tuple[Floats, Floats]:

@@ -5,15 +5,17 @@ from collections.abc import Callable
 import numpy as np
 
 from occ_core.arrays import Floats, Ints
-from occ_core.models.base import Description
-from occ_core.models.kernel_machine import KernelMachine
+from occ_core.models.sphere import Sphere
 from occ_core.numerics.gram import Gram
 from occ_core.numerics.kernels import Kernel, Radial
-from occ_core.numerics.qp import fill, solve
+from occ_core.numerics.qp import Solution
 
 
-class OneClassSVM(KernelMachine, Description):
-    """Separates the positives from the origin of an RBF kernel's space."""
+class OneClassSVM(Sphere):
+    """Separates the positives from the origin of an RBF kernel's space.
+
+    The score is libsvm's decision value. Without `fracrej` the threshold is 0.
+    """
 
     def __init__(
         self,
@@ -24,7 +26,7 @@ class OneClassSVM(KernelMachine, Description):
     ) -> None:
         self.gamma = gamma
         self.nu = nu
-        self.fracrej = fracrej
+        self.fracrej = fracrej  # type: ignore[assignment]
         self.threshold_rule = threshold_rule
 
     def own_threshold(self, held_out: Floats) -> float:
@@ -32,9 +34,6 @@ class OneClassSVM(KernelMachine, Description):
 
     def _offset(self, X: Floats, y: Ints) -> float:
         return 0.0 if self.fracrej is None else super()._offset(X, y)
-
-    def _fit(self, targets: Floats, outliers: Floats) -> None:
-        self._fit_rows(targets, np.ones(len(targets)))
 
     @classmethod
     def _training_rows(cls, X: Floats, y: Ints) -> tuple[Floats, Floats]:
@@ -47,9 +46,13 @@ class OneClassSVM(KernelMachine, Description):
     def _kernel(self) -> Kernel:
         return Radial(self.gamma_)
 
-    def _solve(self, gram: Gram, signs: Floats, earlier: list[Floats]) -> Floats:
-        n = len(signs)
-        weights = fill(signs, self.nu * n, np.arange(n))
-        solution = solve(gram, np.zeros(n), signs, weights, gram.times(weights), 1e-7)
-        self.intercept_ = -solution.level
-        return solution.weights
+    def _bounds(self, signs: Floats) -> tuple[Floats, Floats]:
+        return np.zeros(len(signs)), signs * min(1 / (self.nu * len(signs)), 2.0)
+
+    def _adopt(self, gram: Gram, sphere: Solution) -> Floats:
+        total = self.nu * len(sphere.weights)
+        self.intercept_ = -total * (sphere.level + 0.5)
+        return total * sphere.weights
+
+    def _score_at(self, depths: Floats) -> Floats:
+        return self.weights_.sum() * depths

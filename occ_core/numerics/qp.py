@@ -20,7 +20,6 @@ from occ_core.numerics.smo import pair_steps
 MOST_WORK = 2e10  # kernel entries that one run of SMO may visit
 MOST_ROUNDS = 2000
 SMALLEST_CHUNK, LARGEST_CHUNK = 192, 3072
-FIRST, RATIO, GROW = 0.25, 16.0, 2
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ def solve(
         _solve_stored(gram.values, low, high, weights, gradient, tolerance)
     else:
         _solve_in_chunks(gram, low, high, weights, gradient, tolerance)
-    return Solution(weights, gradient, _level(low, high, weights, gradient))
+    return Solution(weights, gradient, level_of(low, high, weights, gradient))
 
 
 def fill(room: Floats, amount: float, order: Ints) -> Floats:
@@ -58,12 +57,12 @@ def _solve_stored(
 ) -> None:
     """Let the two methods take turns with growing budgets, as neither is always the faster."""
     n = len(weights)
-    steps = int(FIRST * n) + 10
+    steps = n // 4 + 10
     while not pair_steps(K, low, high, weights, gradient, tolerance, steps):
         if steps * (n + 100) > MOST_WORK:
             raise _not_converged()
-        newton_steps(K, low, high, weights, gradient, tolerance, RATIO * steps * (n + 100))
-        steps = int(steps * GROW)
+        newton_steps(K, low, high, weights, gradient, tolerance, 16.0 * steps * (n + 100))
+        steps *= 2
 
 
 def _solve_in_chunks(
@@ -105,7 +104,7 @@ def _not_converged() -> NotConvergedError:
 
 
 @compiled
-def _level(low: Floats, high: Floats, weights: Floats, gradient: Floats) -> float:
+def level_of(low: Floats, high: Floats, weights: Floats, gradient: Floats) -> float:
     """The free weights' mean gradient or, with none, the middle of what optimality allows."""
     total, free, floor, ceiling = 0.0, 0, -np.inf, np.inf
     for k in range(len(weights)):

@@ -3,7 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from occ_core.models.catalogue.entry import FRACREJ, THRESHOLD_RULE, Grid, Method, Parameter, Scale
+from occ_core.models.catalogue.entry import (
+    FRACREJ,
+    THRESHOLD,
+    THRESHOLD_RULE,
+    Grid,
+    Method,
+    Parameter,
+    Scale,
+)
 
 
 def _times(unit: float, factors: Iterable[float]) -> list[float]:
@@ -25,6 +33,29 @@ def _biased_svm_grid(scale: Scale) -> Grid:
 
 GAMMA = _positive(
     "gamma", "Kernel exp(−gamma·distance²): higher follows finer detail. Unset: from the data."
+)
+SIGMA = _positive("sigma", "Kernel width: lower follows finer detail. Unset: from the data.")
+KERNELS = ("linear", "poly", "rbf", "exponential")
+KERNEL = Parameter("kernel", str, "How alike two rows are.", choices=KERNELS, callable=True)
+DEGREE = Parameter("degree", int, "Power of the polynomial kernel.", low=1, high=10)
+COSTS = (
+    Parameter(
+        "fracrej_outlier",
+        float,
+        "Largest share of known negatives inside the sphere. Unset: the method's default.",
+        low=0,
+        high=1,
+        optional=True,
+    ),
+    _positive("C_target", "Bound on a positive's weight. Unset: from fracrej."),
+    _positive("C_outlier", "Bound on a known negative's weight. Unset: from fracrej_outlier."),
+)
+PROTOTYPES = Parameter(
+    "prototypes",
+    int,
+    "Rows that may serve as prototypes. A number takes that many of the first positives.",
+    low=1,
+    choices=("targets", "targets then outliers"),
 )
 
 METHODS: tuple[Method, ...] = (
@@ -71,5 +102,114 @@ METHODS: tuple[Method, ...] = (
             "nu": [0.05, 0.2],
         },
         max_rows=4000,
+    ),
+    Method(
+        "svdd",
+        "Support vector description",
+        "Finds the tightest flexible boundary around the positives that keeps negatives out.",
+        "svdd:SVDD",
+        (SIGMA, replace(KERNEL, choices=("rbf",), callable=False), *COSTS, *THRESHOLD),
+        lambda scale: {"sigma": _times(scale.distance, (0.15, 0.25, 0.4, 0.7, 1.2, 2))},
+        uses_negatives=True,
+        max_rows=4000,
+    ),
+    Method(
+        "ksvdd",
+        "Support vector description, any kernel",
+        "The support vector description with a choice of boundary shapes.",
+        "ksvdd:KSVDD",
+        (replace(KERNEL, choices=(*KERNELS, "precomputed")), SIGMA, DEGREE, *COSTS, *THRESHOLD),
+        lambda scale: [
+            {"kernel": ["exponential"], "sigma": _times(scale.distance, (0.25, 0.7, 2))},
+            {"kernel": ["linear", "poly"]},
+        ],
+        uses_negatives=True,
+        max_rows=4000,
+    ),
+    Method(
+        "incsvdd",
+        "Incremental support vector description",
+        "A support vector description that can take in new rows and forget old ones.",
+        "incsvdd:IncSVDD",
+        (
+            KERNEL,
+            SIGMA,
+            DEGREE,
+            Parameter(
+                "window",
+                int,
+                "How many of the latest rows count. Unset: all.",
+                low=2,
+                optional=True,
+            ),
+            *COSTS,
+            *THRESHOLD,
+        ),
+        lambda scale: [
+            {"kernel": ["linear"]},
+            {"kernel": ["rbf"], "sigma": _times(scale.distance, (0.3, 0.55, 1))},
+        ],
+        uses_negatives=True,
+        max_rows=4000,
+    ),
+    Method(
+        "parzen_dd",
+        "Parzen density",
+        "Puts a small bump on every positive and accepts rows where the bumps add up.",
+        "parzen:ParzenDD",
+        (_positive("h", "Width of each bump. Unset: the likeliest for left-out rows."), *THRESHOLD),
+        lambda scale: {"h": _times(scale.distance, (0.03, 0.06, 0.12, 0.25, 0.5))},
+        max_rows=20_000,
+    ),
+    Method(
+        "mpm_dd",
+        "Minimax probability machine",
+        "Finds a smooth score that is high and even across the positives and 0 far from them.",
+        "mpm:MpmDD",
+        (
+            SIGMA,
+            _positive("ridge", "Smoothing: higher gives a plainer boundary.", optional=False),
+            Parameter("nu", float, "Doubt about the mean. It only rescales the score.", low=0),
+            Parameter("rho", float, "Doubt about the covariance, which also smooths.", low=0),
+            *THRESHOLD,
+        ),
+        lambda scale: {"sigma": _times(scale.distance, (0.2, 0.4, 0.8, 1.6)), "ridge": [0.01, 1.0]},
+        max_rows=2000,
+    ),
+    Method(
+        "dlpdd",
+        "Dissimilarity description",
+        "Accepts rows whose mean dissimilarity to a few chosen positives is small.",
+        "lpdd:DlpDD",
+        (
+            Parameter(
+                "dissimilarity",
+                str,
+                "Measure distances between rows, or take each column as that to one prototype.",
+                choices=("euclidean", "precomputed"),
+            ),
+            PROTOTYPES,
+            *THRESHOLD,
+        ),
+        lambda scale: {"fracrej": [0.05, 0.1, 0.2]},
+        uses_negatives=True,
+        max_rows=1000,
+    ),
+    Method(
+        "lpdd",
+        "Linear programming description",
+        "Builds a flexible boundary from the distances to a few chosen positives.",
+        "lpdd:LpDD",
+        (
+            _positive("s", "Distances level off at twice this. Unset: from the data."),
+            Parameter(
+                "power", float, "Distances are raised to this.", low=0, high=8, above_low=True
+            ),
+            PROTOTYPES,
+            *THRESHOLD,
+        ),
+        lambda scale: {"s": _times(scale.squared_distance, (0.03, 0.1, 0.3, 1))},
+        uses_negatives=True,
+        max_rows=1000,
     ),
 )

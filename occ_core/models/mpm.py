@@ -1,0 +1,98 @@
+"""The single-class minimax probability machine (Lanckriet, El Ghaoui and Jordan, 2003)."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from occ_core.arrays import Floats, Ints
+from occ_core.errors import OccError
+from occ_core.models.background import threshold_above
+from occ_core.models.base import Description
+from occ_core.models.kernel_machine import KernelMachine
+from occ_core.models.thresholds import training_threshold
+from occ_core.numerics.gram import Gram
+from occ_core.numerics.kernels import Kernel, Radial
+
+MOST_CENTRES = 2000  # time grows with their cube and memory with their square
+
+
+class Moments(NamedTuple):
+    """The mean and covariance of the targets' kernel values against the centres."""
+
+    centres: Ints
+    mean: Floats
+    covariance: Floats
+
+
+class MpmDD(KernelMachine, Description):
+    """The sum of RBF kernels whose mean over the targets is highest for its spread."""
+
+    def __init__(
+        self,
+        fracrej: float = 0.1,
+        sigma: float | None = None,
+        ridge: float = 0.01,
+        nu: float = 0.0,
+        rho: float = 0.0,
+        threshold_rule: str = "held_out",
+    ) -> None:
+        self.fracrej = fracrej
+        self.sigma = sigma
+        self.ridge = ridge
+        self.nu = nu
+        self.rho = rho
+        self.threshold_rule = threshold_rule
+
+    def _fit(self, targets: Floats, outliers: Floats) -> None:
+        self._fit_rows(targets, np.ones(len(targets)))
+
+    @classmethod
+    def _training_rows(cls, X: Floats, y: Ints) -> tuple[Floats, Floats]:
+        targets, _ = cls.split(X, y)
+        return targets, np.ones(len(targets))
+
+    def _choose_kernel(self, rows: Floats, spread: Callable[[], float]) -> None:
+        self.sigma_ = float(self.sigma or spread() ** 0.5)
+
+    def _kernel(self) -> Kernel:
+        return Radial(1 / self.sigma_ / self.sigma_)
+
+    def _solve(self, gram: Gram, signs: Floats, earlier: list[Moments]) -> Floats:
+        if not earlier:
+            earlier.append(_moments(gram, len(signs)))
+        centres, mean, covariance = earlier[0]
+        system = covariance.copy()
+        system.flat[:: len(centres) + 1] += self.ridge
+        if self.rho:
+            system += self.rho * gram.block(centres, centres)
+        direction = np.linalg.solve(system, mean)
+        if not mean @ direction > 0:
+            raise OccError("The kernel matrix is too near singular. Use a larger ridge.")
+        margin = np.sqrt(mean @ direction)
+        # The divisor is only a scale. Were it to reach 0 or less, far rows would score highest.
+        slack = margin - np.sqrt(self.fracrej / (1 - self.fracrej)) - self.nu
+        weights = np.zeros(len(signs))
+        weights[centres] = direction / (margin * max(slack, margin / 2))
+        self.intercept_ = 0.0
+        return weights
+
+    def _offset(self, X: Floats, y: Ints) -> float:
+        targets, outliers = self.split(X, y)
+        if self.threshold_rule == "training":
+            return self._training_offset(targets)
+        held_out = self._held_out_scores(targets, outliers)
+        return threshold_above(0.0, held_out, self.fracrej, "a larger sigma")
+
+    def _training_offset(self, targets: Floats) -> float:
+        return training_threshold(self._score(targets), self.fracrej, density=True)
+
+
+def _moments(gram: Gram, n: int) -> Moments:
+    centres = np.linspace(0, n - 1, min(n, MOST_CENTRES)).round().astype(np.int64)
+    mean = gram.times(np.full(n, 1 / n))[centres]
+    covariance = np.zeros((len(centres), len(centres)))
+    for rows in np.array_split(np.arange(n), -(-n // MOST_CENTRES)):
+        centred = gram.block(rows, centres) - mean
+        covariance += centred.T @ centred
+    return Moments(centres, mean, covariance / n)
