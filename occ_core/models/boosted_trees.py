@@ -15,7 +15,7 @@ _SUBSAMPLE = 0.7
 class BoostedTrees(TreeLearner):
     """Small trees that each correct the ones before. The score is the balanced log-odds."""
 
-    read_off = "n_estimators"
+    path = "n_estimators"
     roots_of_columns = 1.5
 
     def __init__(

@@ -18,7 +18,7 @@ class Forest(TreeLearner):
     """The score is the trees' mean share of positives, with both classes weighing the same."""
 
     boundary = 0.5
-    read_off = "shrinkage"
+    path = "shrinkage"
     bootstrap: ClassVar[bool] = False
     random_cuts: ClassVar[bool] = False
 

@@ -1,14 +1,13 @@
 """Logistic regression of the positives against all other rows."""
 
 from collections.abc import Sequence
+from typing import Self
 
 import numpy as np
 
 from occ_core.arrays import Floats, Ints
 from occ_core.errors import NotConvergedError
-from occ_core.models.base import Learner, Outcome, attempt
-from occ_core.models.catalogue import method_of
-from occ_core.models.catalogue.entry import Params
+from occ_core.models.grid_learner import GridLearner
 from occ_core.numerics.ridge_logistic import minimise_ridge
 
 
@@ -38,8 +37,10 @@ class _Path:
         return coef[:-1], float(coef[-1] - coef[:-1] @ self.center)
 
 
-class Logistic(Learner):
+class Logistic(GridLearner):
     """A linear model with an L2 penalty and balanced classes. The score is the log-odds."""
+
+    path = "C"
 
     def __init__(self, C: float = 1.0) -> None:
         self.C = C
@@ -51,14 +52,10 @@ class Logistic(Learner):
         return X @ self.coef_ + self.intercept_
 
     @classmethod
-    def score_grid(cls, grid: Sequence[Params], X: Floats, y: Ints, X_new: Floats) -> list[Outcome]:
-        cls.require_both(y)
-        path = _Path(X, y)
-
-        def score(params: Params) -> Floats:
-            method_of(cls).check(params)
-            model = cls(**params)
+    def _score_path(
+        cls, models: Sequence[Self], shared: tuple[Floats, Ints], X_new: Floats
+    ) -> Floats:
+        path = _Path(*shared)
+        for model in sorted(models, key=lambda model: model.C):
             model.coef_, model.intercept_ = path.solve(model.C)
-            return model._score(X_new)
-
-        return [attempt(score, params) for params in grid]
+        return np.array([model._score(X_new) for model in models])

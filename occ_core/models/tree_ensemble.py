@@ -1,16 +1,16 @@
 """What forests and boosted trees have in common: a score that adds up the values of leaves."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
 from occ_core.arrays import Bools, Floats, Ints
-from occ_core.models.base import Learner, Outcome, Scorer
-from occ_core.models.catalogue.entry import Params
+from occ_core.models.base import Scorer, require_state
+from occ_core.models.grid_learner import GridLearner
 from occ_core.numerics.threads import map_blocks
-from occ_core.numerics.trees.bins import Bins, bin_columns
-from occ_core.numerics.trees.nodes import Trees, check_trees, sum_leaves
+from occ_core.numerics.trees.bins import Bins
+from occ_core.numerics.trees.nodes import Trees, are_sound, sum_leaves
 
 _BLOCK_ROWS = 4096
 
@@ -30,10 +30,10 @@ class TreeScorer(Scorer):
         return map_blocks(lambda block: sum_leaves(trees, values, block)[0], X, _BLOCK_ROWS)
 
     def _check_state(self) -> None:
-        check_trees(self._trees(), self.value_, self.n_features_in_)
+        require_state(are_sound(self._trees(), self.value_, self.n_features_in_))
 
 
-class TreeLearner(TreeScorer, Learner):
+class TreeLearner(TreeScorer, GridLearner):
     """Subclasses fill `_grow` and `_values`."""
 
     n_estimators: int
@@ -43,8 +43,6 @@ class TreeLearner(TreeScorer, Learner):
     random_state: int | None
     # The default number of columns compared at a node, in square roots of their number.
     roots_of_columns: ClassVar[float] = 1
-    # Models that differ only in this parameter are read off the same trees.
-    read_off: ClassVar[str]
 
     def _grow(self, X: Floats, bins: Bins, positive: Bools) -> tuple[Trees, Floats]:
         """The trees, and whatever `_values` needs to know of their nodes."""
@@ -54,7 +52,7 @@ class TreeLearner(TreeScorer, Learner):
         raise NotImplementedError
 
     def _fit(self, X: Floats, y: Ints) -> None:
-        trees, nodes = self._grow(X, bin_columns(X, y > 0), y > 0)
+        trees, nodes = self._grow(*self._prepare(X, y))
         self._keep(trees, self._values(trees, nodes))
 
     def _tries(self, n_features: int) -> int:
@@ -68,18 +66,12 @@ class TreeLearner(TreeScorer, Learner):
         return taken, max(1, round(min(self.unlabeled_ratio * taken, share * others)))
 
     @classmethod
-    def score_grid(cls, grid: Sequence[Params], X: Floats, y: Ints, X_new: Floats) -> list[Outcome]:
-        cls.require_both(y)
-        bins = bin_columns(X, y > 0)
-        groups: dict[Any, dict[int, TreeLearner]] = {}
-        for place, params in enumerate(grid):
-            model = cls(**params)
-            shared = tuple((model.get_params() | {cls.read_off: None}).items())
-            groups.setdefault(shared, {})[place] = model
-        scores: dict[int, Outcome] = {}
-        for group in groups.values():
-            largest = max(group.values(), key=lambda model: model.n_estimators)
-            trees, nodes = largest._grow(X, bins, y > 0)
-            values = np.array([model._values(trees, nodes) for model in group.values()])
-            scores.update(zip(group, sum_leaves(trees, values, X_new), strict=True))
-        return [scores[place] for place in range(len(grid))]
+    def _prepare(cls, X: Floats, y: Ints) -> tuple[Floats, Bins, Bools]:
+        return *self._prepare(X, y)
+
+    @classmethod
+    def _score_path(
+        cls, models: Sequence[Self], shared: tuple[Floats, Bins, Bools], X_new: Floats
+    ) -> Floats:
+        trees, nodes = max(models, key=lambda model: model.n_estimators)._grow(*shared)
+        return sum_leaves(trees, np.array([model._values(trees, nodes) for model in models]), X_new)

@@ -1,6 +1,6 @@
 """Linear models and tree ensembles."""
 
-from occ_core.models.catalogue.entry import SEED, Grid, Method, Parameter, Scale
+from occ_core.models.catalogue.entry import SEED, THRESHOLD, Grid, Method, Parameter, Scale
 
 TREES = Parameter("n_estimators", int, "Number of trees.", low=1, high=10_000, log=True)
 SAMPLING = (
@@ -42,6 +42,13 @@ def _logistic_grid(scale: Scale) -> Grid:
     return {"C": [float(f"{unit * factor:.2g}") for factor in (0.01, 0.1, 1, 10)]}
 
 
+def _isolation_grid(scale: Scale) -> Grid:
+    # A size above the number of positives means all of them, so one such size is enough.
+    return {
+        "max_samples": [size for size in (16, 64, 256, 1024) if size < 4 * scale.positives] or [16]
+    }
+
+
 METHODS: tuple[Method, ...] = (
     Method(
         name="logistic",
@@ -61,6 +68,43 @@ METHODS: tuple[Method, ...] = (
         grid=_logistic_grid,
         kind="pu",
         uses_negatives=True,
+    ),
+    Method(
+        name="maxent",
+        title="Maxent",
+        description="Adds up a response curve per column, as in species distribution modelling.",
+        path="maxent:Maxent",
+        parameters=(
+            Parameter(
+                "beta_multiplier",
+                float,
+                "Scales the penalty on every feature; more keeps fewer of them.",
+                low=0,
+                above_low=True,
+                log=True,
+            ),
+            Parameter(
+                "features",
+                str,
+                "Initials of the kinds of feature: linear, quadratic, hinge and product.",
+                choices=("l", "lq", "h", "lh", "lqh", "lp", "lqp", "lhp", "lqhp"),
+            ),
+            Parameter("n_knots", int, "Evenly spaced points at which a curve may bend.", 2, 50),
+            Parameter(
+                "background",
+                float,
+                "Weight of all unlabeled rows against all positives. "
+                "Large values give classical Maxent; 1 is less swayed by odd rows.",
+                low=0.01,
+                high=1e6,
+                log=True,
+            ),
+            SEED,
+        ),
+        grid=lambda scale: {"features": ["lh", "lqhp"], "beta_multiplier": [8.0, 3.0, 1.0]},
+        kind="pu",
+        uses_negatives=True,
+        max_rows=10_000,
     ),
     Method(
         name="random_forest",
@@ -122,5 +166,18 @@ METHODS: tuple[Method, ...] = (
         grid=lambda scale: {"max_depth": [2, 6], "n_estimators": [100, 200, 300]},
         kind="pu",
         uses_negatives=True,
+    ),
+    Method(
+        name="iforest",
+        title="Isolation forest",
+        description="Rejects rows that a few random cuts separate from the positives.",
+        path="iforest:IsolationForest",
+        parameters=(
+            *THRESHOLD,
+            TREES,
+            Parameter("max_samples", int, "Most positives that each tree sees.", low=2, log=True),
+            SEED,
+        ),
+        grid=_isolation_grid,
     ),
 )

@@ -19,7 +19,7 @@ class Bins(NamedTuple):
 
 
 def bin_columns(X: Floats, positive: Bools) -> Bins:
-    """Cut at quantiles to which both classes count equally, so few positives still get fine bins."""
+    """Cut at quantiles in which both classes weigh the same, so few positives get fine bins."""
     steps = np.arange(_ROWS_PER_CLASS)
     classes = np.flatnonzero(positive), np.flatnonzero(~positive)
     sample = np.concatenate([rows[steps * len(rows) // len(steps)] for rows in classes])

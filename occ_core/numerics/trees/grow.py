@@ -32,6 +32,13 @@ def draw_next(pool: Ints, drawn: int, rng: Generator) -> int:
 
 
 @compiled
+def draw_threshold(low: float, high: float, rng: Generator) -> float:
+    """A value from `low` up to but not including `high`, whatever the rounding."""
+    threshold = low + rng.random() * (high - low)
+    return threshold if threshold < high else low
+
+
+@compiled
 def grow_tree(
     bins: Bins,
     rows: Ints,
@@ -85,8 +92,7 @@ def grow_tree(
 
         _, last_bin, low, high = best
         # Anywhere in the gap fits the sample; a random place lets many trees add up to a ramp.
-        threshold = low + rng.random() * (high - low)
-        trees.threshold[at] = threshold if threshold < high else low
+        trees.threshold[at] = draw_threshold(low, high, rng)
         trees.feature[at], trees.child[at] = chosen, root + count
         middle = _partition(bins.codes[chosen], last_bin, rows, pairs, start, stop)
         for first, last in ((start, middle), (middle, stop)):

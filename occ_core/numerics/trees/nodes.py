@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from occ_core.arrays import Floats, Ints
-from occ_core.errors import OccError
 from occ_core.numerics.jit import compiled
 
 _LANES = 16  # rows walked side by side, so that the processor overlaps their memory reads
@@ -49,28 +48,25 @@ def joined(parts: Sequence[Trees]) -> Trees:
     return Trees(*map(np.concatenate, zip(*moved, strict=True)))
 
 
-def check_trees(trees: Trees, value: Floats, n_features: int) -> None:
-    """Refuse arrays on which a walk could leave its bounds or never end."""
-    arrays = (*trees, value)
+def are_sound(trees: Trees, value: Floats, n_features: int) -> bool:
+    """Whether every walk stays within the arrays and ends at a finite value."""
     kinds = (np.uint32, np.uint32, np.float64, np.uint32, np.float64)
-    sound = all(
-        isinstance(array, np.ndarray) and array.ndim == 1 and array.dtype == kind and len(array)
-        for array, kind in zip(arrays, kinds, strict=True)
-    ) and all(len(array) == len(value) for array in trees[1:])
-    if sound:
-        nodes = np.arange(len(value))
-        leaf = (trees.child == nodes) & (trees.threshold == np.inf)
-        fork = (trees.child > nodes) & (trees.child < len(nodes) - 1)
-        # With one way into each node, a walk through all the trees meets no node twice.
-        entries = np.concatenate([trees.roots, trees.child[fork], trees.child[fork] + 1])
-        sound = bool(
-            (leaf | fork).all()
-            and np.array_equal(np.sort(entries), nodes)
-            and trees.feature.max() < n_features
-            and np.isfinite(value).all()
-        )
-    if not sound:
-        raise OccError("The model's trees are damaged.")
+    for array, kind in zip((*trees, value), kinds, strict=True):
+        if not (isinstance(array, np.ndarray) and array.ndim == 1 and array.dtype == kind):
+            return False
+    if len(value) == 0 or any(len(array) != len(value) for array in trees[1:]):
+        return False
+    nodes = np.arange(len(value))
+    leaf = (trees.child == nodes) & (trees.threshold == np.inf)
+    fork = trees.child > nodes
+    # With exactly one way into each node, a walk through all the trees meets no node twice.
+    entries = np.concatenate([trees.roots, trees.child[fork], trees.child[fork] + 1])
+    return bool(
+        (leaf | fork).all()
+        and np.array_equal(np.sort(entries), nodes)
+        and trees.feature.max() < n_features
+        and np.isfinite(value).all()
+    )
 
 
 @compiled

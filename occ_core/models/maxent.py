@@ -1,0 +1,124 @@
+"""Maxent, fitted as a logistic regression with a heavy background (Fithian and Hastie, 2013)."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+
+from occ_core.arrays import Floats, Ints
+from occ_core.errors import NotConvergedError
+from occ_core.models.base import require_state
+from occ_core.models.grid_learner import GridLearner
+from occ_core.models.maxent_features import build_design, hinges
+from occ_core.numerics.distances import block_rows
+from occ_core.numerics.lasso_logistic import minimise_lasso
+from occ_core.numerics.threads import map_blocks
+
+MOST_ROWS = 10_000  # of each class; the Maxent program's own default for the background
+
+
+class _Path:
+    """Solutions for one set of features, each starting from the one before."""
+
+    def __init__(self, model: "Maxent", X: Floats, y: Ints) -> None:
+        rng = np.random.default_rng(model.random_state)
+        classes = [rng.permutation(np.flatnonzero(rows))[:MOST_ROWS] for rows in (y > 0, y <= 0)]
+        rows = np.concatenate(classes)
+        positive = y[rows] > 0
+        self.design = build_design(X[rows], positive, model.features, model.n_knots)
+        self.target = positive.astype(np.float64)
+        self.weight = np.where(positive, 1 / len(classes[0]), model.background / len(classes[1]))
+        # Centring uncouples the features from the intercept, which is the last of them.
+        self.center = self.design.values @ (self.target * self.weight)
+        self.center[-1] = 0
+        self.design.values[:] -= self.center[:, None]
+        self.coef = np.zeros(len(self.center))
+        self.coef[-1] = self.no_evidence = -np.log(model.background)
+
+    def solve(self, beta: float) -> Floats:
+        """Coefficients of the design's features that add up to the log of the density ratio."""
+        coef, design = self.coef.copy(), self.design
+        if not minimise_lasso(design.values, self.target, self.weight, beta * design.penalty, coef):
+            raise NotConvergedError("Maxent did not converge. Try a larger beta_multiplier.")
+        self.coef = coef
+        return np.append(coef[:-1], coef[-1] - coef @ self.center - self.no_evidence)
+
+
+class Maxent(GridLearner):
+    """A sparse sum of response curves and products of columns.
+
+    The score is the log of how much more common a row is among positives than in the background.
+    """
+
+    path = "beta_multiplier"
+
+    def __init__(
+        self,
+        beta_multiplier: float = 1.5,
+        features: str = "lqhp",
+        n_knots: int = 10,
+        background: float = 100.0,
+        random_state: int | None = 0,
+    ) -> None:
+        self.beta_multiplier = beta_multiplier
+        self.features = features
+        self.n_knots = n_knots
+        self.background = background
+        self.random_state = random_state
+
+    def _fit(self, X: Floats, y: Ints) -> None:
+        self._take(_Path(self, X, y))
+
+    def _take(self, path: _Path) -> None:
+        """Keep the columns in use, each with its linear and hinge terms added up at the knots."""
+        design, knots = path.design, np.linspace(0, 1, self.n_knots)
+        ends = np.cumsum([len(design.linear), len(design.pairs)])
+        slopes, products, ramps, constant = np.split(path.solve(self.beta_multiplier), [*ends, -1])
+        response = np.zeros((len(design.low), self.n_knots))
+        values = design.low[:, None] + np.outer(design.high - design.low, knots)
+        response[design.linear] = slopes[:, None] * values[design.linear]
+        shapes = hinges(knots, self.n_knots)
+        response[design.hinged] += ramps.reshape(-1, len(shapes)) @ shapes
+        pairs = design.pairs[products != 0]
+
+        self.columns_ = np.union1d(np.flatnonzero(response.any(axis=1)), pairs)
+        self.low_, self.high_ = design.low[self.columns_], design.high[self.columns_]
+        self.response_ = response[self.columns_]
+        self.pairs_ = np.searchsorted(self.columns_, pairs)
+        self.pair_weights_ = products[products != 0]
+        self.intercept_ = float(constant[0])
+
+    def _score(self, X: Floats) -> Floats:
+        return map_blocks(self._score_block, X, block_rows(self.response_))
+
+    def _score_block(self, X: Floats) -> Floats:
+        values = np.clip(X[:, self.columns_], self.low_, self.high_)
+        n_knots = self.response_.shape[1]
+        position = (values - self.low_) / (self.high_ - self.low_) * (n_knots - 1)
+        knot = np.minimum(position.astype(np.intp), n_knots - 2)
+        position -= knot
+        knot += np.arange(0, self.response_.size, n_knots)
+        below, above = self.response_.take(knot), self.response_.take(knot + 1)
+        curves = (below + position * (above - below)).sum(axis=1)
+        products = values[:, self.pairs_[:, 0]] * values[:, self.pairs_[:, 1]]
+        return np.asarray(self.intercept_ + curves + products @ self.pair_weights_)
+
+    def _check_state(self) -> None:
+        used = len(self.columns_)
+        require_state(
+            np.isin(self.columns_, np.arange(self.n_features_in_)).all()
+            and np.isin(self.pairs_, np.arange(used)).all()
+            and np.shape(self.pairs_) == (len(self.pair_weights_), 2)
+            and np.shape(self.response_) == (used, self.n_knots)
+            and np.shape(self.low_) == np.shape(self.high_) == (used,)
+            and (self.low_ < self.high_).all()
+        )
+
+    @classmethod
+    def _score_path(
+        cls, models: Sequence[Self], shared: tuple[Floats, Ints], X_new: Floats
+    ) -> Floats:
+        path = _Path(models[0], *shared)
+        for model in sorted(models, key=lambda model: -model.beta_multiplier):
+            model._take(path)
+        return np.array([model._score(X_new) for model in models])
