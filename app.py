@@ -1,0 +1,48 @@
+"""The dashboard: its navigation, its access gate, and what a user sees of an error."""
+
+from pathlib import Path
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from occ_core.errors import OccError
+from occ_core.hosting.gate import Gate
+from occ_core.hosting.server import lifespan
+from occ_core.ui import session
+from occ_core.ui.analyses import notices
+from occ_core.ui.charts import ROUTES
+from occ_core.ui.text import plain
+
+PAGES = ("data", "search", "front", "models", "inspect", "apply", "methods", "analyses")
+
+
+def show_error(error: Exception) -> bool:
+    """Streamlit calls this for any uncaught error, after logging its traceback."""
+    if isinstance(error, OccError):
+        st.error(plain(str(error)))
+    else:
+        st.error("Sorry, something went wrong here. The server's log has the details.")
+    return True
+
+
+def main() -> None:
+    st.set_page_config(page_title="OCC Workbench", page_icon=":material/adjust:", layout="wide")
+    folder = Path(__file__).parent / "pages"
+    pages = [st.Page(folder / f"{name}.py", title=name.capitalize()) for name in PAGES]
+    page = st.navigation(pages, position="top")
+    try:
+        session.restore()
+        notices()
+        page.run()
+    except OccError as error:  # caught here, since a user's mistake needs no traceback in the log
+        show_error(error)
+
+
+# With a plain script, a deep link on a cold server would run its page without this file.
+app = st.App(
+    main,
+    routes=ROUTES,
+    lifespan=lifespan,
+    middleware=[Middleware(Gate)],
+    on_script_error=show_error,
+)

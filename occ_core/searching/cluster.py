@@ -1,0 +1,100 @@
+"""Running a search's tasks on a Dask cluster."""
+
+import time
+from collections.abc import Generator, Sequence
+from contextlib import suppress
+from threading import Lock
+from typing import TYPE_CHECKING
+
+from occ_core import __version__
+from occ_core.errors import OccError
+from occ_core.models.catalogue import method_named
+from occ_core.searching.rows import SearchData
+from occ_core.searching.tasks import Task, TaskResult, run_task
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+CONNECT_SECONDS = 10
+SECONDS_WITHOUT_WORKERS = 60
+_ATTEMPTS = 3
+_importing = Lock()
+
+Outcomes = Generator[tuple[Task, TaskResult], None, None]
+
+
+def run_on_cluster(data: SearchData, tasks: Sequence[Task], address: str) -> Outcomes:
+    """Yield each task as it finishes. Closing this cancels the rest."""
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError as error:
+        raise OccError("A cluster needs Dask: pip install 'occ-workbench[dask]'.") from error
+
+    waiting = {task.key: task for task in tasks}
+    try:
+        with Client(address, timeout=CONNECT_SECONDS, set_as_default=False) as client:
+            # Dask reruns a dead worker's tasks itself. It cannot replace the data if every
+            # worker that held it has died, so the data is then sent again.
+            for _ in range(_ATTEMPTS):
+                for task, result in _attempt(client, data, list(waiting.values())):
+                    del waiting[task.key]
+                    yield task, result
+                if not waiting:
+                    return
+    except OccError:
+        raise
+    except KilledWorker as error:
+        raise OccError(
+            "Dask workers keep dying on this search. Check that they have enough memory."
+        ) from error
+    except (OSError, ValueError) as error:
+        raise OccError(f"The Dask scheduler at {address} cannot be reached: {error}") from error
+    raise OccError("The Dask cluster keeps losing its workers or its scheduler.")
+
+
+def _attempt(client: "Client", data: SearchData, tasks: list[Task]) -> Outcomes:
+    """Yield the tasks that finish, until all have or the cluster has lost the data."""
+    from distributed import wait
+
+    _await_workers(client)
+    _check_versions(client)
+    [shared] = client.scatter([data], broadcast=True, hash=False)
+    # Earlier tasks go first, as they do on one machine.
+    running = {
+        client.submit(_run, shared, task, pure=False, priority=-place): task
+        for place, task in enumerate(tasks)
+    }
+    while running:
+        with suppress(TimeoutError):
+            wait(list(running), timeout=1, return_when="FIRST_COMPLETED")
+        finished = [future for future in running if future.done()]
+        if any(future.cancelled() for future in finished):
+            return
+        if not finished:
+            _await_workers(client)
+        for future in finished:
+            yield running.pop(future), future.result()
+
+
+def _await_workers(client: "Client") -> None:
+    deadline = time.monotonic() + SECONDS_WITHOUT_WORKERS
+    while not client.nthreads():
+        if time.monotonic() > deadline:
+            raise OccError("The Dask scheduler has no workers.")
+        time.sleep(0.2)
+
+
+def _check_versions(client: "Client") -> None:
+    def version() -> str:  # nested, so that it is sent as code and runs where we are not installed
+        import occ_core
+
+        return occ_core.__version__
+
+    if any(found != __version__ for found in client.run(version, on_error="return").values()):
+        raise OccError(f"Every Dask worker needs OCC Workbench {__version__} installed.")
+
+
+def _run(data: SearchData, task: Task) -> TaskResult:
+    with _importing:  # imports that race in threads can deadlock
+        method_named(task.specs[0].method).estimator  # noqa: B018
+    return run_task(data, task)

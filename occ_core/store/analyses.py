@@ -1,0 +1,295 @@
+"""Saved analyses: their data, searches and choices, and who may see or change them."""
+
+import json
+import secrets
+import shutil
+import sqlite3
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from occ_core.arrays import State
+from occ_core.data.dataset import Dataset
+from occ_core.data.source import Source
+from occ_core.errors import OccError
+from occ_core.searching.result import SearchResult
+from occ_core.searching.settings import Settings
+from occ_core.store.database import default_home, explaining_full_disk
+from occ_core.store.folder import Folder
+from occ_core.store.jobs import JobQueue, search_of
+from occ_core.store.records import ACTIVE, Analysis, NamedChoice, Search, Status, View
+
+MAX_NAME = 200
+MAX_NOTE = 5000
+MAX_VIEW = 6000
+
+
+class Store:
+    """The analyses under `home` (by default `OCC_HOME`), as `user` may see and change them.
+
+    Without a user, everything is allowed: that is the command line, and a dashboard without
+    personal logins. A user may change their own analyses, and read by id those that are shared
+    or belong to nobody.
+    """
+
+    def __init__(self, home: str | Path | None = None, user: str | None = None) -> None:
+        self.home = Path(home).absolute() if home else default_home()
+        self.user = user
+        self.queue = JobQueue(self.home)
+        self._database = self.queue.database
+
+    def create(self, source: Source, name: str = "", dataset: Dataset | None = None) -> str:
+        """Save a new analysis and return its id. Pass `source.dataset()` if you have it already."""
+        data = dataset or source.dataset()
+        return self.add(name or source.name, data, lambda new: new.write_data(source, data))
+
+    def add(
+        self,
+        name: str,
+        dataset: Dataset,
+        fill: Callable[[Folder], None],
+        searches: Sequence[Search] = (),
+        choices: Sequence[NamedChoice] = (),
+    ) -> str:
+        """Add an analysis whose files `fill` writes. It appears whole or not at all."""
+        analysis_id, now = secrets.token_hex(16), time.time()
+        counts = dataset.positives, dataset.unlabeled, len(dataset.features)
+        draft = self.home / "scratch" / analysis_id
+        try:
+            with explaining_full_disk():
+                for parent in ("scratch", "analyses"):
+                    (self.home / parent).mkdir(mode=0o700, exist_ok=True)
+                draft.mkdir(mode=0o700)
+                fill(Folder(draft))
+                with self._database.transaction() as connection:
+                    connection.execute(
+                        "INSERT INTO analyses VALUES (?, ?, ?, 0, ?, ?, ?, ?, ?)",
+                        (analysis_id, _name(name), self.user, now, now, *map(int, counts)),
+                    )
+                    for search in searches:
+                        _insert_search(connection, analysis_id, search)
+                    for choice in choices:
+                        _insert_choice(connection, analysis_id, choice)
+                    draft.rename(self.home / "analyses" / analysis_id)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+        return analysis_id
+
+    def get(self, analysis_id: str) -> Analysis:
+        rows = self._database.read(
+            "SELECT * FROM analyses WHERE id = ?1 AND "
+            "(?2 IS NULL OR owner IS NULL OR owner = ?2 OR shared)",
+            *(analysis_id, self.user),
+        )
+        if not rows:
+            # One message for both cases, so that an id tells a stranger nothing.
+            raise OccError("This analysis has been deleted, or has not been shared with you.")
+        return self._analysis_of(rows[0])
+
+    def analyses(self) -> list[Analysis]:
+        """The user's own analyses, the most recently changed first."""
+        query = "SELECT * FROM analyses WHERE ?1 IS NULL OR owner = ?1 ORDER BY changed DESC"
+        return [self._analysis_of(row) for row in self._database.read(query, self.user)]
+
+    def rename(self, analysis_id: str, name: str) -> None:
+        self._check_owner(analysis_id)
+        self._database.write("UPDATE analyses SET name = ? WHERE id = ?", _name(name), analysis_id)
+
+    def share(self, analysis_id: str, shared: bool = True) -> None:
+        self._check_owner(analysis_id)
+        self._database.write("UPDATE analyses SET shared = ? WHERE id = ?", shared, analysis_id)
+
+    def copy(self, analysis_id: str) -> str:
+        """Make the user a private copy, with every result and named choice."""
+        original = self.folder(analysis_id)
+        searches = [search for search in self.searches(analysis_id) if search.models]
+        return self.add(
+            f"Copy of {self.get(analysis_id).name}",
+            original.dataset(),
+            lambda new: new.copy_from(original, [search.number for search in searches]),
+            searches,
+            self.choices(analysis_id),
+        )
+
+    def delete(self, analysis_id: str) -> None:
+        self._check_owner(analysis_id)
+        folder = self.folder(analysis_id)
+        # The files go first, which on a full disk makes room for the index to change.
+        shutil.rmtree(folder.path, ignore_errors=True)
+        self._database.write("DELETE FROM analyses WHERE id = ?", analysis_id)
+        if folder.path.exists():  # a running search was writing to it
+            shutil.rmtree(folder.path)
+        folder.forget()
+
+    def folder(self, analysis_id: str) -> Folder:
+        return Folder(self.home / "analyses" / self.get(analysis_id).id)
+
+    def source(self, analysis_id: str) -> Source:
+        return self.folder(analysis_id).source()
+
+    def dataset(self, analysis_id: str) -> Dataset:
+        return self.folder(analysis_id).dataset()
+
+    def searches(self, analysis_id: str) -> list[Search]:
+        """Oldest first."""
+        query = "SELECT * FROM searches WHERE analysis = ? ORDER BY number"
+        return [search_of(row) for row in self._database.read(query, self.get(analysis_id).id)]
+
+    def search(self, analysis_id: str, number: int | None = None) -> Search | None:
+        """One search, by default the latest; None if there has been none."""
+        found = [each for each in self.searches(analysis_id) if number in (None, each.number)]
+        if number is not None and not found:
+            raise OccError(f"This analysis has no search number {number}.")
+        return found[-1] if found else None
+
+    def result(self, analysis_id: str, number: int | None = None) -> SearchResult | None:
+        search = self.search(analysis_id, number)
+        return self.folder(analysis_id).result(search.number) if search and search.models else None
+
+    def status(self, analysis_id: str, number: int | None = None) -> Status | None:
+        search = self.search(analysis_id, number)
+        return search and self.queue.status(search)
+
+    def submit(self, analysis_id: str, settings: Settings) -> int:
+        """Queue a search for a dashboard's worker, and return its number."""
+        return self._queue(analysis_id, {"settings": settings.state()})
+
+    def extend(self, analysis_id: str, grid: dict[str, Any], number: int | None = None) -> int:
+        """Queue a search that adds the models of `grid` to an earlier result."""
+        base = self.search(analysis_id, number)
+        if base is None or not base.models:
+            raise OccError("There is no result to extend yet.")
+        return self._queue(analysis_id, {"base": base.number, "grid": grid})
+
+    def cancel(self, analysis_id: str, number: int | None = None) -> None:
+        self._check_owner(analysis_id)
+        self._database.write(
+            "UPDATE searches SET state = iif(state = 'queued', 'cancelled', 'cancelling') WHERE "
+            "analysis = ? AND number = coalesce(?, number) AND state IN ('queued', 'running')",
+            *(analysis_id, number),
+        )
+
+    def retry(self, analysis_id: str, number: int | None = None) -> int:
+        """Carry on with a failed or cancelled search, and return the number it then has."""
+        self._check_owner(analysis_id)
+        search = self.search(analysis_id, number)
+        if search is None or self.queue.status(search).state not in ("failed", "cancelled"):
+            raise OccError("Only a failed or cancelled search can be taken up again.")
+        if search.models:  # links may point to its partial result
+            return self._queue(analysis_id, search.request)
+        self._database.write(
+            "UPDATE searches SET state = 'queued', error = NULL, queued = ? "
+            "WHERE analysis = ? AND number = ?",
+            *(time.time(), analysis_id, search.number),
+        )
+        return search.number
+
+    def save_result(self, analysis_id: str, result: SearchResult) -> int:
+        """Keep a result that was computed elsewhere, as `occ search` does."""
+        number = self._add_search(analysis_id, {"settings": result.settings.state()}, "cancelled")
+        self.folder(analysis_id).write_result(number, result)
+        self.queue.end(self.searches(analysis_id)[number - 1], "done", len(result.specs))
+        return number
+
+    def save_view(self, analysis_id: str, number: int, view: View) -> None:
+        """Keep the view that the search opens with when a link does not name one."""
+        self._check_owner(analysis_id)
+        statement = "UPDATE searches SET view = ? WHERE analysis = ? AND number = ?"
+        self._database.write(statement, _view_text(view), analysis_id, number)
+
+    def choices(self, analysis_id: str) -> list[NamedChoice]:
+        query = "SELECT * FROM choices WHERE analysis = ? ORDER BY created"
+        return [
+            NamedChoice(
+                row["search"], row["name"], row["note"], json.loads(row["view"]), row["created"]
+            )
+            for row in self._database.read(query, self.get(analysis_id).id)
+        ]
+
+    def name_choice(
+        self, analysis_id: str, number: int, name: str, view: View, note: str = ""
+    ) -> None:
+        self._check_owner(analysis_id)
+        search = self.search(analysis_id, number)
+        if search is None or not search.models:
+            raise OccError("There is no result to choose from yet.")
+        with self._database.transaction() as connection:
+            choice = NamedChoice(number, name, note, view, time.time())
+            _insert_choice(connection, analysis_id, choice)
+
+    def set_note(self, analysis_id: str, name: str, note: str) -> None:
+        self._check_owner(analysis_id)
+        statement = "UPDATE choices SET note = ? WHERE analysis = ? AND name = ?"
+        self._database.write(statement, _note(note), analysis_id, name)
+
+    def delete_choice(self, analysis_id: str, name: str) -> None:
+        self._check_owner(analysis_id)
+        statement = "DELETE FROM choices WHERE analysis = ? AND name = ?"
+        self._database.write(statement, analysis_id, name)
+
+    def _analysis_of(self, row: sqlite3.Row) -> Analysis:
+        fields = dict(row) | {"shared": bool(row["shared"])}
+        return Analysis(**fields, may_change=self.user in (None, row["owner"]))
+
+    def _check_owner(self, analysis_id: str) -> None:
+        if not self.get(analysis_id).may_change:
+            raise OccError("Only its owner can change this analysis. Make a copy to work on.")
+
+    def _queue(self, analysis_id: str, request: State) -> int:
+        for search in self.searches(analysis_id):
+            if search.state in ACTIVE and self.queue.status(search).active:
+                self._check_owner(analysis_id)
+                raise OccError("This analysis has a search under way. Wait for it, or cancel it.")
+        return self._add_search(analysis_id, request, "queued")
+
+    def _add_search(self, analysis_id: str, request: State, state: str) -> int:
+        self._check_owner(analysis_id)
+        now = time.time()
+        with self._database.transaction() as connection:
+            connection.execute("UPDATE analyses SET changed = ? WHERE id = ?", (now, analysis_id))
+            rows = connection.execute(
+                "INSERT INTO searches (analysis, number, request, state, queued) SELECT ?1, "
+                "coalesce(max(number), 0) + 1, ?2, ?3, ?4 FROM searches WHERE analysis = ?1 "
+                "RETURNING number",
+                (analysis_id, json.dumps(request), state, now),
+            ).fetchall()
+        return int(rows[0]["number"])
+
+
+def _insert_search(connection: sqlite3.Connection, analysis_id: str, search: Search) -> None:
+    request, view = json.dumps(search.request), _view_text(search.view)
+    connection.execute(
+        "INSERT INTO searches VALUES (?, ?, ?, ?, ?, ?, ?, 1, NULL, NULL)",
+        (analysis_id, search.number, request, search.state, search.models, view, search.queued),
+    )
+
+
+def _insert_choice(connection: sqlite3.Connection, analysis_id: str, choice: NamedChoice) -> None:
+    name, note, view = _name(choice.name), _note(choice.note), _view_text(choice.view)
+    added = connection.execute(
+        "INSERT OR IGNORE INTO choices VALUES (?, ?, ?, ?, ?, ?)",
+        (analysis_id, choice.search, name, note, view, choice.created),
+    )
+    if not added.rowcount:
+        raise OccError("Another choice already has this name.")
+
+
+def _name(text: str) -> str:
+    name = " ".join(text.split())[:MAX_NAME]
+    if not name:
+        raise OccError("The name cannot be empty.")
+    return name
+
+
+def _note(text: str) -> str:
+    if len(text) > MAX_NOTE:
+        raise OccError(f"A note can hold at most {MAX_NOTE:,} characters.")
+    return text
+
+
+def _view_text(view: View) -> str:
+    text = json.dumps(view)
+    if len(text) > MAX_VIEW:
+        raise OccError("This view has too many filters to be saved.")
+    return text

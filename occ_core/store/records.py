@@ -1,0 +1,102 @@
+"""What the store tells its callers."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from occ_core.arrays import State
+
+# Model, threshold, goal and filters, as the dashboard names them: JSON values by name.
+View = dict[str, Any]
+
+SearchState = Literal["queued", "running", "cancelling", "done", "cancelled", "failed"]
+ACTIVE = ("queued", "running", "cancelling")
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """One dataset with its searches. Times are seconds since 1970."""
+
+    id: str
+    name: str
+    owner: str | None
+    shared: bool
+    created: float
+    changed: float
+    positives: int
+    unlabeled: int
+    features: int
+    may_change: bool
+
+
+@dataclass(frozen=True)
+class Search:
+    """One search of an analysis. Once it has a result, that result never changes."""
+
+    analysis: str
+    number: int
+    # {"settings": ...} for a new search, {"base": number, "grid": ...} for an extension.
+    request: State
+    state: SearchState
+    # How many models its result holds; 0 while there is none.
+    models: int
+    view: View
+    queued: float
+
+    @property
+    def key(self) -> str:
+        return f"{self.analysis}/{self.number}"
+
+
+@dataclass(frozen=True)
+class Status:
+    """How far a search has come."""
+
+    state: SearchState
+    share_done: float = 0.0
+    # An estimate.
+    seconds_left: float | None = None
+    # How many searches must end before this one starts.
+    ahead: int = 0
+    # The worker is still loading its numeric routines, or compiling them for the first time.
+    warming_up: bool = False
+    error: str | None = None
+
+    @property
+    def active(self) -> bool:
+        return self.state in ACTIVE
+
+    @property
+    def message(self) -> str:
+        """The status in plain text, for a progress bar or a notice."""
+        if self.error:
+            return self.error
+        if self.ahead:
+            return f"Waiting for another search to end: this one is number {self.ahead} in line."
+        if self.warming_up:
+            return (
+                "Loading the numeric routines. The first start after installation also compiles "
+                "them, which can take a minute or two."
+            )
+        if self.state == "running" and self.seconds_left is not None:
+            left = max(self.seconds_left, 1)
+            time = f"{left:.0f} s" if left < 100 else f"{left / 60:.0f} min"
+            return f"Searching: {self.share_done:.0%} done, about {time} left."
+        return {
+            "queued": "Starting.",
+            "running": "Preparing the folds.",
+            "cancelling": "Stopping, and keeping what is finished.",
+            "cancelled": "The search was cancelled.",
+            "done": "The search is finished.",
+            "failed": "The search failed.",
+        }[self.state]
+
+
+@dataclass(frozen=True)
+class NamedChoice:
+    """A view of one search that someone found worth keeping."""
+
+    search: int
+    name: str
+    note: str
+    view: View
+    created: float

@@ -1,0 +1,106 @@
+"""An analysis as one file, to take to another server. The file holds no code and no owner."""
+
+import json
+from dataclasses import asdict
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import IO
+
+from occ_core.arrays import State
+from occ_core.data.dataset import Dataset
+from occ_core.data.source import Source
+from occ_core.errors import OccError
+from occ_core.searching.result import SearchResult
+from occ_core.store.analyses import Store
+from occ_core.store.archive import read_archive, write_archive
+from occ_core.store.folder import Folder
+from occ_core.store.records import NamedChoice, Search
+
+SUFFIX = ".occa"
+
+
+def export_analysis(store: Store, analysis_id: str, target: Path | IO[bytes]) -> None:
+    """Write the data, every search that has a result, and the named choices."""
+    folder = store.folder(analysis_id)
+    searches = [
+        {
+            "number": search.number,
+            "request": search.request,
+            "complete": search.state == "done",
+            "view": search.view,
+            "queued": search.queued,
+            "result": folder.result(search.number).state(),
+        }
+        for search in store.searches(analysis_id)
+        if search.models
+    ]
+    state = {
+        "name": store.get(analysis_id).name,
+        "source": folder.source().state(),
+        "dataset": folder.dataset().state(),
+        "searches": searches,
+        "choices": [asdict(choice) for choice in store.choices(analysis_id)],
+    }
+    write_archive(target, "analysis", state)
+
+
+def import_analysis(store: Store, file: Path | bytes) -> str:
+    """Add an exported analysis as a new one of the user's, and return its id."""
+    state = read_archive(file, "analysis")
+    # The file is a stranger's. It is taken apart and used once before anything is stored, and
+    # what is stored is our own rewrite of it.
+    try:
+        source, dataset = Source.from_state(state["source"]), Dataset.from_state(state["dataset"])
+        found = [_search(dataset, each) for each in state["searches"]]
+        results = {search.number: result for search, result in found}
+        choices = [_choice(each) for each in state["choices"]]
+        name = str(state["name"])
+        if len(results) < len(found) or any(choice.search not in results for choice in choices):
+            raise ValueError("Searches and choices do not match.")
+    except (OccError, MemoryError):
+        raise
+    except Exception as error:
+        raise OccError("This file is not a whole analysis: its parts do not fit.") from error
+
+    def fill(folder: Folder) -> None:
+        folder.write_data(source, dataset)
+        for number, result in results.items():
+            folder.write_result(number, result)
+
+    return store.add(name, dataset, fill, [search for search, _ in found], choices)
+
+
+def _search(dataset: Dataset, state: State) -> tuple[Search, SearchResult]:
+    result = SearchResult.from_state(dataset, state["result"])
+    result.front()
+    if len(result.y) > len(result.labels) or not 0 < state["number"] < 2**31:
+        raise ValueError("The search does not fit its data.")
+    request = dict(state["request"])
+    if "base" in request:
+        request = {"base": int(request["base"]), "grid": dict(request["grid"])}
+    else:
+        request = {"settings": result.settings.state()}
+    search = Search(
+        analysis="",
+        number=int(state["number"]),
+        request=_json_object(request),
+        state="done" if state["complete"] else "cancelled",
+        models=len(result.specs),
+        view=_json_object(state["view"]),
+        queued=_time(state["queued"]),
+    )
+    return search, result
+
+
+def _choice(state: State) -> NamedChoice:
+    name, note, view = str(state["name"]), str(state["note"]), _json_object(state["view"])
+    return NamedChoice(int(state["search"]), name, note, view, _time(state["created"]))
+
+
+def _json_object(value: State) -> State:
+    """Refuses arrays, which an archive can hold and the index cannot."""
+    return dict(json.loads(json.dumps(value)))
+
+
+def _time(seconds: float) -> float:
+    return datetime.fromtimestamp(seconds, UTC).timestamp()

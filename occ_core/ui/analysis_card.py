@@ -1,0 +1,128 @@
+"""One analysis on the Analyses page, with all that can be done to it."""
+
+import io
+import re
+
+import streamlit as st
+
+from occ_core.data.wording import counted
+from occ_core.store.analyses import MAX_NAME, MAX_NOTE
+from occ_core.store.records import Analysis, NamedChoice, Search
+from occ_core.store.transfer import SUFFIX, export_analysis
+from occ_core.ui import session
+from occ_core.ui.analyses import sharing, summary, visit, when
+from occ_core.ui.text import plain
+
+
+def analysis_card(analysis: Analysis, is_open: bool) -> None:
+    store = session.store()
+    searches, choices = store.searches(analysis.id), store.choices(analysis.id)
+    with st.container(border=True, key=f"analysis-{analysis.id}"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            with st.container(gap=None):
+                badges = " :blue-badge[open]" * is_open + " :green-badge[shared]" * analysis.shared
+                st.markdown(f"##### {plain(analysis.name)}{badges}", anchors=False)
+                latest = _outcome(searches[-1]) if searches else "not searched yet"
+                st.caption(f"{summary(analysis)} · {latest}")
+            _actions(analysis)
+        for choice in choices:
+            _choice(analysis, choice)
+        if len(searches) > 1:
+            with st.expander(f"{len(searches)} searches"):
+                for search in reversed(searches):
+                    _search(search)
+
+
+def _actions(analysis: Analysis) -> None:
+    store, key = session.store(), analysis.id
+
+    def export() -> io.BytesIO:
+        export_analysis(store, analysis.id, file := io.BytesIO())
+        return file
+
+    if st.button("Open", key=f"open-{key}", type="primary"):
+        visit(analysis.id)
+    if st.button("Share", key=f"share-{key}"):
+        _share(analysis.id)
+    if st.button("Rename", key=f"rename-{key}", disabled=not analysis.may_change):
+        _rename(analysis)
+    if st.button("Copy", key=f"copy-{key}"):
+        store.copy(analysis.id)
+        st.rerun()
+    st.download_button(
+        "Export",
+        export,
+        re.sub(r"[^\w-]+", "-", analysis.name)[:80] + SUFFIX,
+        key=f"export-{key}",
+        on_click="ignore",
+        help="One file with the data, the results and the named choices.",
+    )
+    if st.button("Delete", key=f"delete-{key}", disabled=not analysis.may_change):
+        _delete(analysis)
+
+
+@st.dialog("Share", on_dismiss="rerun")
+def _share(analysis_id: str) -> None:
+    st.code(session.link_to(analysis_id), language=None, wrap_lines=True)
+    sharing(session.store().get(analysis_id), key="dialog")
+
+
+@st.dialog("Rename")
+def _rename(analysis: Analysis) -> None:
+    with st.form("rename", border=False):
+        name = st.text_input("New name", analysis.name, max_chars=MAX_NAME)
+        if st.form_submit_button("Save name", type="primary"):
+            session.store().rename(analysis.id, name)
+            st.rerun()
+
+
+@st.dialog("Delete this analysis?")
+def _delete(analysis: Analysis) -> None:
+    st.markdown(plain(analysis.name))
+    st.caption("Its data, results and choices are removed, and links to it stop working.")
+    if st.button("Delete for good", type="primary"):
+        opened = session.analysis()
+        session.store().delete(analysis.id)
+        if opened and opened.id == analysis.id:
+            session.close_analysis()
+        st.rerun()
+
+
+def _choice(analysis: Analysis, choice: NamedChoice) -> None:
+    key = f"{analysis.id}-{choice.name}"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        label, icon = plain(choice.name), ":material/bookmark:"
+        if st.button(label, key=f"choice-{key}", icon=icon, type="tertiary"):
+            visit(analysis.id, choice.search, choice.view)
+        st.text(choice.note, width="stretch")
+        if analysis.may_change and st.button("Edit", key=f"edit-{key}", type="tertiary"):
+            _edit_choice(analysis.id, choice)
+
+
+@st.dialog("Named choice")
+def _edit_choice(analysis_id: str, choice: NamedChoice) -> None:
+    st.markdown(plain(choice.name))
+    with st.form("note", border=False):
+        note = st.text_area("Note", choice.note, max_chars=MAX_NOTE)
+        with st.container(horizontal=True):
+            if st.form_submit_button("Save note", type="primary"):
+                session.store().set_note(analysis_id, choice.name, note)
+                st.rerun()
+            if st.form_submit_button("Remove this choice"):
+                session.store().delete_choice(analysis_id, choice.name)
+                st.rerun()
+
+
+def _search(search: Search) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if st.button(f"Search {search.number}", key=f"search-{search.key}", type="tertiary"):
+            visit(search.analysis, search.number)
+        base = search.request.get("base")
+        kind = f"extends search {base}" if base else search.request["settings"]["preset"]
+        st.caption(f"{plain(kind)} · {when(search.queued)} · {_outcome(search)}")
+
+
+def _outcome(search: Search) -> str:
+    if search.models:
+        return counted(search.models, "model") + ", stopped early" * (search.state != "done")
+    return f"search {session.store().queue.status(search).state}"
