@@ -67,7 +67,7 @@ class TreeLearner(TreeScorer, GridLearner):
 
     @classmethod
     def _prepare(cls, X: Floats, y: Ints) -> tuple[Floats, Bins, Bools]:
-        return *self._prepare(X, y)
+        return X, bin_columns(X, y > 0), y > 0
 
     @classmethod
     def _score_path(
