@@ -25,9 +25,9 @@ class Forest(TreeLearner):
     def __init__(
         self,
         n_estimators: int = 200,
-        shrinkage: float = 10.0,
+        shrinkage: float = 3.0,
         max_features: int | None = None,
-        unlabeled_ratio: float = 3.0,
+        unlabeled_ratio: float = 1.0,
         max_positives: int = 1000,
         random_state: int | None = 0,
     ) -> None:
@@ -39,9 +39,10 @@ class Forest(TreeLearner):
         self.random_state = random_state
 
     def _grow(self, X: Floats, bins: Bins, positive: Bools) -> tuple[Trees, Floats]:
-        growth = Growth(self._tries(X.shape[1]), self.random_cuts, _MAX_DEPTH, 2, 0.0)
+        growth = Growth(self._tries(X.shape[1]), self.random_cuts, _MAX_DEPTH, 0.0)
         sizes, rng = self._sample_sizes(positive), np.random.default_rng(self.random_state)
-        return grow_forest(bins, positive, sizes, self.bootstrap, growth, self.n_estimators, rng)
+        n_trees = int(self.n_estimators)
+        return grow_forest(X, bins, positive, sizes, self.bootstrap, growth, n_trees, rng)
 
     def _values(self, trees: Trees, nodes: Floats) -> Floats:
         return shrunk_shares(trees.child, nodes, float(self.shrinkage)) / self.n_estimators
@@ -64,16 +65,3 @@ class PUBagging(Forest):
     """Each tree takes all positives, a few unlabeled rows and the best cut of many columns."""
 
     roots_of_columns = 8
-
-    def __init__(
-        self,
-        n_estimators: int = 100,
-        shrinkage: float = 3.0,
-        max_features: int | None = None,
-        unlabeled_ratio: float = 1.0,
-        max_positives: int = 1000,
-        random_state: int | None = 0,
-    ) -> None:
-        super().__init__(
-            n_estimators, shrinkage, max_features, unlabeled_ratio, max_positives, random_state
-        )

@@ -39,7 +39,7 @@ def _logistic_grid(scale: Scale) -> Grid:
     # C multiplies a sum over all rows, but the evidence is limited by the smaller class.
     others = scale.unlabeled + scale.negatives
     unit = 2 * max(min(scale.positives, others), 1) / (scale.positives + others)
-    return {"C": [float(f"{unit * factor:.2g}") for factor in (0.01, 0.1, 1, 10)]}
+    return {"C": [float(f"{unit * factor:.2g}") for factor in (0.02, 0.1, 0.5, 5)]}
 
 
 def _isolation_grid(scale: Scale) -> Grid:
@@ -101,7 +101,11 @@ METHODS: tuple[Method, ...] = (
             ),
             SEED,
         ),
-        grid=lambda scale: {"features": ["lh", "lqhp"], "beta_multiplier": [8.0, 3.0, 1.0]},
+        grid=lambda scale: {
+            "features": ["lh", "lqhp"],
+            "background": [1.0],
+            "beta_multiplier": [0.5, 1.0, 2.0],
+        },
         kind="pu",
         uses_negatives=True,
         max_rows=10_000,
@@ -112,7 +116,7 @@ METHODS: tuple[Method, ...] = (
         description="Averages many decision trees, each grown on a random draw of both classes.",
         path="forests:RandomForest",
         parameters=FOREST,
-        grid=lambda scale: {"shrinkage": [3.0, 10.0, 30.0]},
+        grid=lambda scale: {"shrinkage": [1.0, 5.0, 25.0]},
         kind="pu",
         uses_negatives=True,
     ),
@@ -122,7 +126,7 @@ METHODS: tuple[Method, ...] = (
         description="Averages decision trees that cut at random places, for a smoother boundary.",
         path="forests:ExtraTrees",
         parameters=FOREST,
-        grid=lambda scale: {"shrinkage": [3.0, 10.0, 30.0]},
+        grid=lambda scale: {"shrinkage": [1.0, 5.0, 25.0]},
         kind="pu",
         uses_negatives=True,
     ),

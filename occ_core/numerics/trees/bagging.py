@@ -8,12 +8,13 @@ from occ_core.numerics.jit import compiled
 from occ_core.numerics.threads import map_threads
 from occ_core.numerics.trees.bins import Bins
 from occ_core.numerics.trees.grow import Growth, draw_next, grow_tree
-from occ_core.numerics.trees.nodes import Trees, empty_trees, joined, trimmed
+from occ_core.numerics.trees.nodes import Trees, empty_trees, find_leaves, joined, trimmed
 
 _BATCH = 50  # trees per thread and seed, so that the result does not depend on the cores
 
 
 def grow_forest(
+    X: Floats,
     bins: Bins,
     positive: Bools,
     sizes: tuple[int, int],
@@ -22,13 +23,17 @@ def grow_forest(
     n_trees: int,
     rng: Generator,
 ) -> tuple[Trees, Floats]:
-    """Trees on `sizes` positive and other rows each, and the sums of their nodes."""
+    """Trees on `sizes` positive and other rows each, and two sums for each node.
+
+    These count all rows that reach the node, sampled or not: its positives, and its total weight
+    if a positive weighs 1 and both classes weigh the same.
+    """
 
     def grow(batch: tuple[int, Generator]) -> tuple[Trees, Floats]:
         first, rng = batch
         pools = np.flatnonzero(positive), np.flatnonzero(~positive)
         count = min(_BATCH, n_trees - first)
-        trees, sums = _grow_batch(bins, pools, sizes, bootstrap, growth, count, rng)
+        trees, sums = _grow_batch(X, bins, pools, sizes, bootstrap, growth, count, rng)
         return trimmed(trees, len(sums)), sums.copy()
 
     firsts = range(0, n_trees, _BATCH)
@@ -51,6 +56,7 @@ def draw_sample(
 
 @compiled
 def _grow_batch(
+    X: Floats,
     bins: Bins,
     pools: tuple[Ints, Ints],
     sizes: tuple[int, int],
@@ -60,17 +66,37 @@ def _grow_batch(
     rng: Generator,
 ) -> tuple[Trees, Floats]:
     room = 2 * (sizes[0] + sizes[1]) * n_trees
-    trees, sums = empty_trees(n_trees, room), np.empty((room, 3))
-    pairs = np.empty((sizes[0] + sizes[1], 2))
+    trees, sums = empty_trees(n_trees, room), np.empty((room, 2))
+    pairs, leaves = np.empty((sizes[0] + sizes[1], 2)), np.empty(len(X), np.uint32)
     used = np.int64(0)
     for tree in range(n_trees):
         rows = draw_sample(pools, sizes, bootstrap, rng)
         for i in range(len(rows)):
             pairs[i, 0] = i < sizes[0]
             pairs[i, 1] = 1.0 if i < sizes[0] else sizes[0] / sizes[1]
-        trees.roots[tree] = used
-        used = grow_tree(bins, rows, pairs, growth, rng, trees, sums, used)
+        trees.roots[tree] = root = used
+        used = grow_tree(bins, rows, pairs, growth, rng, trees, sums, root)
+        find_leaves(trees, tree, X, leaves)
+        _count(leaves, pools, trees.child, sums, root, used)
     return trees, sums[:used]
+
+
+@compiled
+def _count(
+    leaves: Ints, pools: tuple[Ints, Ints], child: Ints, sums: Floats, root: int, end: int
+) -> None:
+    sums[root:end] = 0.0
+    for row in pools[0]:
+        sums[leaves[row], 0] += 1.0
+    for row in pools[1]:
+        sums[leaves[row], 1] += len(pools[0]) / len(pools[1])
+    for node in range(end - 1, root - 1, -1):
+        below = child[node]
+        if below == node:
+            sums[node, 1] += sums[node, 0]
+        else:
+            sums[node, 0] = sums[below, 0] + sums[below + 1, 0]
+            sums[node, 1] = sums[below, 1] + sums[below + 1, 1]
 
 
 @compiled

@@ -28,7 +28,7 @@ def boost(
     """
     n_rows = sizes[0] + sizes[1]
     room = n_trees * 2 * min(n_rows, 1 << growth.max_depth)
-    trees, sums, value = empty_trees(n_trees, room), np.empty((room, 3)), np.empty(room)
+    trees, sums, value = empty_trees(n_trees, room), np.empty((room, 2)), np.empty(room)
     log_odds, leaves = np.zeros(len(X)), np.empty(len(X), np.uint32)
     pairs = np.empty((n_rows, 2))
     used = np.int64(0)

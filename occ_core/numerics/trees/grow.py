@@ -19,7 +19,6 @@ class Growth(NamedTuple):
     tries: int  # columns compared at each node
     random_cuts: bool  # one random cut per column, in place of its best
     max_depth: int
-    min_split: int  # rows that a node needs to be split
     l2: float
 
 
@@ -52,9 +51,10 @@ def grow_tree(
     """Write a tree into `trees` from node `root` on, and return the next free node.
 
     `pairs` holds the target and weight of each of `rows`; both are reordered. A positive row has
-    a target above zero. `sums` receives each node's total target, total weight and row count.
+    a target above zero. `sums` receives each node's total target and weight.
     """
-    columns = np.arange(len(bins.codes))
+    codes, low, high = bins
+    columns = np.arange(len(codes))
     histogram, filled = np.zeros((BINS, 2)), np.zeros(WORDS, np.uint64)
     spans = np.empty((2 * len(rows), 3), np.int64)  # of each node: start, stop, depth
     spans[0, 0], spans[0, 1], spans[0, 2] = 0, len(rows), 0
@@ -68,33 +68,32 @@ def grow_tree(
             target += pairs[i, 0]
             weight += pairs[i, 1]
             positives += pairs[i, 0] > 0
-        sums[at, 0], sums[at, 1], sums[at, 2] = target, weight, stop - start
+        sums[at, 0], sums[at, 1] = target, weight
         trees.feature[at], trees.threshold[at], trees.child[at] = 0, np.inf, at
-        pure = positives == 0 or positives == stop - start
-        if pure or depth >= growth.max_depth or stop - start < growth.min_split:
+        if positives == 0 or positives == stop - start or depth >= growth.max_depth:
             continue
 
         node = (start, stop, target, weight)
-        best, chosen, tried = (-1.0, 0, 0.0, 0.0), -1, 0
+        best, chosen, tried = (-1.0, 0, 0), -1, 0
         for drawn in range(len(columns)):
             if tried == growth.tries or (tried and drawn >= _DRAWS_PER_TRY * growth.tries):
                 break
             column = draw_next(columns, drawn, rng)
             if growth.random_cuts:
-                cut = random_cut(bins, column, rows, pairs, node, growth.l2, rng.random())
+                cut = random_cut(codes, column, rows, pairs, node, growth.l2, rng.random())
             else:
-                cut = best_cut(bins, column, rows, pairs, node, growth.l2, histogram, filled)
+                cut = best_cut(codes, column, rows, pairs, node, growth.l2, histogram, filled)
             tried += cut[0] >= 0
             if cut[0] > best[0]:
                 best, chosen = cut, column
         if chosen < 0:
             continue
 
-        _, last_bin, low, high = best
+        _, left, right = best
         # Anywhere in the gap fits the sample; a random place lets many trees add up to a ramp.
-        trees.threshold[at] = draw_threshold(low, high, rng)
+        trees.threshold[at] = draw_threshold(high[chosen, left], low[chosen, right], rng)
         trees.feature[at], trees.child[at] = chosen, root + count
-        middle = _partition(bins.codes[chosen], last_bin, rows, pairs, start, stop)
+        middle = _partition(codes[chosen], left, rows, pairs, start, stop)
         for first, last in ((start, middle), (middle, stop)):
             spans[count, 0], spans[count, 1], spans[count, 2] = first, last, depth + 1
             count += 1

@@ -9,11 +9,10 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from occ_core.arrays import Floats, Ints
 from occ_core.numerics.jit import compiled
-from occ_core.numerics.trees.bins import BINS, Bins
+from occ_core.numerics.trees.bins import BINS
 
-# Its worth (negative if the column is constant), the last bin on the left, and the range of
-# values in which a threshold makes this cut.
-Cut = tuple[float, int, float, float]
+# Its worth (negative for a constant column), the last bin to its left and the first to its right.
+Cut = tuple[float, int, int]
 # The first and one past the last of a node's positions in the sample, and its two sums.
 Node = tuple[int, int, float, float]
 
@@ -29,7 +28,7 @@ def _worth(target: float, weight: float, node: Node, l2: float) -> float:
 
 @compiled
 def best_cut(
-    bins: Bins,
+    codes: Ints,
     column: int,
     rows: Ints,
     pairs: Floats,
@@ -39,7 +38,7 @@ def best_cut(
     filled: Ints,
 ) -> Cut:
     """The best of all cuts. `histogram` and `filled` are scratch space, zero before and after."""
-    codes, one = bins.codes, np.uint64(1)
+    one = np.uint64(1)
     for i in range(np.uint64(node[0]), np.uint64(node[1])):
         code = np.uint64(codes[column, rows[i]])
         histogram[code, 0] += pairs[i, 0]
@@ -62,33 +61,29 @@ def best_cut(
             weight += histogram[code, 1]
             histogram[code, 0] = histogram[code, 1] = 0.0
             previous = np.int64(code)
-    return best, left, bins.high[column, left], bins.low[column, right]
+    return best, left, right
 
 
 @compiled
 def random_cut(
-    bins: Bins, column: int, rows: Ints, pairs: Floats, node: Node, l2: float, share: float
+    codes: Ints, column: int, rows: Ints, pairs: Floats, node: Node, l2: float, share: float
 ) -> Cut:
-    """The cut that lies `share` of the way through the node's range of values."""
-    codes, low, high = bins
-    span = range(np.uint64(node[0]), np.uint64(node[1]))
-    left, right = BINS, 0
-    for i in span:
-        left = min(left, codes[column, rows[i]])
-        right = max(right, codes[column, rows[i]])
-    if left == right:
-        return -1.0, 0, 0.0, 0.0
+    """The cut that lies `share` of the way through the node's bins.
 
-    value = (1 - share) * high[column, left] + share * low[column, right]
-    width = right - left
-    while width > 1:
-        half = width >> 1
-        left += half * (low[column, left + half] <= value)
-        width -= half
+    Counting in bins, not in values, keeps a long tail from drawing most of the cuts.
+    """
+    span = range(np.uint64(node[0]), np.uint64(node[1]))
+    first, last = BINS, 0
+    for i in span:
+        first = min(first, codes[column, rows[i]])
+        last = max(last, codes[column, rows[i]])
+    if first == last:
+        return -1.0, 0, 0
+
+    left = first + int(share * (last - first))
     target = weight = 0.0
     for i in span:
         is_left = np.float64(codes[column, rows[i]] <= left)
         target += is_left * pairs[i, 0]
         weight += is_left * pairs[i, 1]
-    value = max(value, high[column, left])
-    return _worth(target, weight, node, l2), left, value, value
+    return _worth(target, weight, node, l2), left, left + 1
