@@ -9,24 +9,34 @@ from occ_core.arrays import Ints
 from occ_core.data.blocks import spatial_blocks
 from occ_core.data.dataset import Dataset, fold_numbers, group_numbers
 from occ_core.data.features import choose_features, prototype_rows
-from occ_core.data.labels import Classes, label_candidates
-from occ_core.data.names import find_columns
+from occ_core.data.joining import join_tables
+from occ_core.data.labels import Classes, label_candidates, truth_column
 from occ_core.data.roles import Roles
 from occ_core.data.table import Table
 from occ_core.data.wording import counted, listed, quoted
 from occ_core.errors import OccError
 
+ONE_FILE = "missing from one of the two files"
+
 
 def build_dataset(table: Table, roles: Roles, unlabeled: Table | None = None) -> Dataset:
     """Roles that are not set are inferred; where that is not safe, an error lists the options."""
-    frame = table.frame
+    first, one_sided = table, list[str]()
     if unlabeled is not None:
-        frame = pd.concat([frame, unlabeled.frame], join="inner", ignore_index=True)
-        y = (np.arange(len(frame)) < len(table.frame)).astype(np.int8)
-        notes: list[str] = []
+        table, one_sided = join_tables(first, unlabeled)
+    frame = table.frame
+    roles = roles.found_in(frame.columns.tolist())
+    if unlabeled is None or roles.label or roles.positive:
+        roles, y, notes = _read_labels(frame[: len(first.frame)], roles)
     else:
-        roles, y, notes = _read_labels(frame, roles)
-    features, left_out, more = choose_features(frame, y, roles)
+        y = np.ones(len(first.frame), np.int8)
+        notes = [f"Positive: the {counted(len(y), 'row')} of {quoted(first.name)}."]
+    y = np.pad(y, (0, len(frame) - len(y)))
+    notes += table.notes
+
+    if lacking := [name for name in one_sided if name not in (*roles.reserved(), *roles.ignore)]:
+        notes.append(f"Left out as {ONE_FILE}: {listed(lacking)}.")
+    features, left_out, more = choose_features(frame.drop(columns=lacking), y, roles, table.doubts)
     groups = group_numbers(frame[roles.group]) if roles.group else None
     if roles.coordinates:
         groups, note = spatial_blocks(frame[list(roles.coordinates)], y > 0, roles.block_size)
@@ -37,24 +47,47 @@ def build_dataset(table: Table, roles: Roles, unlabeled: Table | None = None) ->
         groups,
         fold_numbers(frame[roles.fold]) if roles.fold else None,
         prototype_rows(features, frame) if roles.dissimilarities else None,
-        notes + table.notes + more,
-        left_out,
+        notes + more,
+        dict.fromkeys(lacking, ONE_FILE) | left_out,
         roles,
         table.options,
     )
 
 
 def _read_labels(frame: pd.DataFrame, roles: Roles) -> tuple[Roles, Ints, list[str]]:
-    label = roles.label
-    if label is None and not roles.positives_only:
-        candidates, label = label_candidates(frame)
-        if candidates and label is None:
-            raise OccError(f"Say which column is the label. It could be {listed(candidates)}.")
+    label = None if roles.positives_only else roles.label or _find_label(frame, roles)
     if label is None:
-        return replace(roles, positives_only=True), np.ones(len(frame), np.int8), []
-    (label,) = find_columns([label], frame.columns.tolist())
+        note = f"There is no label column, so all {len(frame):,} rows are positives."
+        return replace(roles, positives_only=True), np.ones(len(frame), np.int8), [note]
     classes = Classes.of(frame[label])
     positive, negative = classes.resolve(roles.positive, roles.negative)
+    roles = replace(roles, label=label, positive=positive, negative=negative)
     y = classes.labels(positive, negative)
-    note = f"Positive: {listed(positive)} in {quoted(label)}, {counted(int((y > 0).sum()), 'row')}."
-    return replace(roles, label=label, positive=positive, negative=negative), y, [note]
+    notes = [
+        f"{kind}: {listed(values)} in {quoted(label)}, {counted(int(rows.sum()), 'row')}."
+        for kind, values, rows in [
+            ("Positive", positive, y > 0),
+            ("Known negative", negative, y < 0),
+        ]
+        if values
+    ]
+    others = frame.drop(columns=[*roles.reserved(), *roles.keep, *roles.categorical])
+    if roles.truth is None and (truth := truth_column(others, classes, positive)):
+        roles = replace(roles, truth=truth)
+        notes.append(f"Left out as the true class of each row, for evaluation: {quoted(truth)}.")
+    return roles, y, notes
+
+
+def _find_label(frame: pd.DataFrame, roles: Roles) -> str | None:
+    taken = [*roles.reserved(), *roles.ignore, *roles.keep, *roles.categorical]
+    candidates, obvious = label_candidates(frame.drop(columns=taken))
+    if roles.positive and obvious is None:
+        holders = [name for name in candidates if Classes.of(frame[name]).among(roles.positive)]
+        candidates = holders or frame.columns.tolist()
+        obvious = holders[0] if len(holders) == 1 else None
+    if candidates and obvious is None:
+        raise OccError(
+            f"Say which column is the label (--label): it could be {listed(candidates)}. "
+            "Or say that every row is a positive (--positives-only)."
+        )
+    return obvious

@@ -1,7 +1,7 @@
 """Feature columns and labels, ready for a search."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -9,11 +9,13 @@ import pandas as pd
 
 from occ_core.arrays import Ints, State
 from occ_core.data.features import choose_features, prototype_rows
-from occ_core.data.frames import as_frame, kinds_of
+from occ_core.data.frames import as_frame, kinds_of, replace_columns
 from occ_core.data.labels import Classes
 from occ_core.data.levels import factorize
 from occ_core.data.limits import check_shape
 from occ_core.data.options import ReadOptions
+from occ_core.data.reading.columns import as_strings, infer_columns, row_number
+from occ_core.data.reading.notation import Notation
 from occ_core.data.roles import Roles
 from occ_core.data.wording import counted
 from occ_core.errors import OccError
@@ -32,6 +34,19 @@ class Dataset:
     left_out: dict[str, str] = field(default_factory=dict)  # columns dropped by default, and why
     roles: Roles = field(default_factory=Roles)  # with the label and its values filled in
     options: ReadOptions = field(default_factory=ReadOptions)  # how the file was read
+
+    def __post_init__(self) -> None:
+        rows, columns = self.X.shape
+        for values, length, low, high in [
+            (self.y, rows, -1, 1),
+            (self.groups, rows, 0, rows),
+            (self.folds, rows, 0, rows),
+            (self.prototype_rows, columns, -1, rows - 1),
+        ]:
+            if values is not None and not (
+                values.shape == (length,) and ((low <= values) & (values <= high)).all()
+            ):
+                raise OccError("The labels, groups or folds do not fit the table.")
 
     @property
     def features(self) -> list[str]:
@@ -64,6 +79,8 @@ class Dataset:
         """From a DataFrame or an array. Without `y`, every row is a positive."""
         frame = as_frame(X)
         check_shape(*frame.shape)
+        if frame.empty:
+            raise OccError(f"X holds no data: its shape is {frame.shape}.")
         labels = np.ones(len(frame), np.int8) if y is None else _labels(_per_row("y", y, frame))
         if not isinstance(X, pd.DataFrame):
             # A model is applied to an array by position, so all its columns have to stay.
@@ -71,16 +88,43 @@ class Dataset:
         roles = Roles(
             keep=tuple(keep), categorical=tuple(categorical), dissimilarities=dissimilarities
         )
-        features, left_out, notes = choose_features(frame, labels, roles)
+        roles = roles.found_in(frame.columns.tolist())
+        texts = {
+            name: as_strings(frame[name])
+            for name in frame.select_dtypes(["object", "string"]).columns.difference(
+                roles.categorical
+            )
+        }
+        notation = Notation()
+        typed, doubts = infer_columns(texts, notation, row_number)
+        frame = replace_columns(frame, typed)
+        features, left_out, notes = choose_features(frame, labels, roles, doubts)
         return cls(
             features,
             labels,
             None if groups is None else group_numbers(_per_row("groups", groups, frame)),
             None if folds is None else fold_numbers(_per_row("folds", folds, frame)),
             prototype_rows(features, frame) if dissimilarities else None,
-            notes,
+            notation.notes + notes,
             left_out,
             roles,
+            notation.found,
+        )
+
+    def take(self, rows: Ints) -> Self:
+        """These rows, in this order."""
+        groups, folds = (
+            None if numbers is None else np.unique(numbers[rows], return_inverse=True)[1]
+            for numbers in (self.groups, self.folds)
+        )
+        prototypes = self.prototype_rows
+        if prototypes is not None:
+            new_place = np.full(len(self.y) + 1, -1)
+            new_place[rows] = np.arange(len(rows))
+            prototypes = new_place[prototypes]
+        X = self.X.take(rows).reset_index(drop=True)
+        return replace(
+            self, X=X, y=self.y[rows], groups=groups, folds=folds, prototype_rows=prototypes
         )
 
     def state(self) -> State:

@@ -10,6 +10,7 @@ from occ_core.arrays import Bools, Floats, Ints, State
 from occ_core.data.frames import Kind, kinds_of, numbers_of, select
 from occ_core.data.gaps import all_ordinary, code_floors, find_gaps
 from occ_core.data.levels import factorize, match
+from occ_core.data.reading.columns import retype
 from occ_core.errors import OccError
 
 MAX_LEVELS = 100
@@ -56,9 +57,21 @@ class Encoder:
         flags = int(self.flagged.sum()) + sum(map(len, self.levels))
         return np.repeat([False, True], [len(self.fills), flags])
 
+    @property
+    def sources(self) -> list[str]:
+        """For each output, the column that it is made from."""
+        names, is_category = (
+            np.array(self.columns, dtype=object),
+            np.array(self.kinds) == "category",
+        )
+        measured, widths = names[~is_category], [len(levels) for levels in self.levels]
+        return [*measured, *measured[self.flagged], *np.repeat(names[is_category], widths)]
+
     def transform(self, X: Any) -> Floats:
         """Encode a DataFrame, whose columns are matched by name, or an array."""
         frame = select(X, self.columns)
+        if kinds_of(frame) != self.kinds:
+            frame = retype(frame, dict(zip(self.columns, self.kinds, strict=True)))
         measured, categories = _split(frame, self.kinds)
         encoded = np.zeros((len(frame), len(self.indicator)))
         start = len(self.fills)

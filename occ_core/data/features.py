@@ -1,6 +1,7 @@
 """Choosing the feature columns, and telling the user what happens to them."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -9,25 +10,34 @@ from occ_core.arrays import Ints
 from occ_core.data.encoding import MAX_LEVELS
 from occ_core.data.frames import kinds_of, numbers_of
 from occ_core.data.gaps import all_ordinary, code_floors, find_gaps
-from occ_core.data.identifiers import MIRROR, reasons_to_leave_out
+from occ_core.data.identifiers import (
+    IDENTIFIER,
+    MIRROR,
+    ROW_ORDER,
+    named_as_identifier,
+    reasons_to_leave_out,
+)
 from occ_core.data.levels import as_category, as_text, factorize, match
-from occ_core.data.names import find_columns
 from occ_core.data.roles import Roles
 from occ_core.data.wording import counted, listed
 from occ_core.errors import OccError
 
 
 def choose_features(
-    frame: pd.DataFrame, y: Ints, roles: Roles
+    frame: pd.DataFrame, y: Ints, roles: Roles, doubts: Mapping[str, str]
 ) -> tuple[pd.DataFrame, dict[str, str], list[str]]:
     """The features, the columns left out by default with the reason for each, and notes."""
-    find_columns([*roles.keep, *roles.categorical], frame.columns.tolist())
-    frame = frame.drop(columns=[*roles.reserved(), *roles.ignore])
-    wanted = [*roles.keep, *roles.categorical]
-    left_out = reasons_to_leave_out(frame.drop(columns=wanted, errors="ignore"), y)
+    frame = frame.drop(columns=[*roles.reserved(), *roles.ignore], errors="ignore")
+    wanted = {*roles.keep, *roles.categorical}
+    judged = frame.drop(columns=[*wanted, *doubts], errors="ignore")
+    left_out = reasons_to_leave_out(judged, y, roles.dissimilarities)
+    for name in frame.columns.intersection(list(doubts)).difference(list(roles.categorical)):
+        if name in wanted or not named_as_identifier(name):
+            raise OccError(f"{doubts[name]} Or ignore the column, or mark it as a category.")
+        left_out[name] = IDENTIFIER
     if len(left_out) == frame.shape[1]:
-        # A column that separates the classes is suspect only beside others.
-        left_out = {name: reason for name, reason in left_out.items() if reason != MIRROR}
+        # These are suspect only beside other columns.
+        left_out = {name: why for name, why in left_out.items() if why not in (MIRROR, ROW_ORDER)}
     by_reason = defaultdict(list)
     for name, reason in left_out.items():
         by_reason[reason].append(name)

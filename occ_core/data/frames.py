@@ -1,6 +1,6 @@
 """The three kinds of feature column, and bringing what a caller gives into them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -9,6 +9,7 @@ from scipy import sparse
 
 from occ_core.arrays import Floats
 from occ_core.data.names import find_columns, unique_names
+from occ_core.data.wording import counted, listed
 from occ_core.errors import OccError
 
 Kind = Literal["number", "date", "category"]
@@ -39,21 +40,36 @@ def select(X: Any, columns: Sequence[str]) -> pd.DataFrame:
     if isinstance(X, pd.DataFrame) and X.columns.tolist() == columns:
         return X
     frame = as_frame(X)
-    if not isinstance(X, pd.DataFrame) and frame.shape[1] == len(columns):
+    if not isinstance(X, pd.DataFrame) or isinstance(X.columns, pd.RangeIndex):
+        if frame.shape[1] != len(columns):
+            raise OccError(
+                f"X has {counted(frame.shape[1], 'column')}, but the model needs "
+                f"{len(columns):,}: {listed(columns)}."
+            )
         return frame.set_axis(columns, axis=1)
     return frame[find_columns(columns, frame.columns.tolist())].set_axis(columns, axis=1)
 
 
+def replace_columns(frame: pd.DataFrame, columns: Mapping[str, Any]) -> pd.DataFrame:
+    if not columns:
+        return frame
+    new = pd.DataFrame(columns).set_axis(frame.index)
+    return pd.concat([frame.drop(columns=new.columns), new], axis=1)[frame.columns]
+
+
 def numbers_of(frame: pd.DataFrame) -> Floats:
     """Number and date columns as one matrix. Dates count days since 1970, and gaps are NaN."""
-    dtypes: Iterable[Any] = set(frame.dtypes.tolist())
+    dtypes = set(frame.dtypes.tolist())
     if all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in dtypes):
         return frame.to_numpy(np.float64)
     values = np.empty(frame.shape, order="F")
     for place, (_, column) in enumerate(frame.items()):
-        if column.dtype.kind == "M":
-            moments = column.to_numpy("datetime64[us]")
-            values[:, place] = (moments - np.datetime64(0, "us")) / np.timedelta64(1, "D")
-        else:
-            values[:, place] = column.to_numpy(np.float64, na_value=np.nan)
+        values[:, place] = numbers_in(column)
     return values
+
+
+def numbers_in(column: pd.Series) -> Floats:
+    if column.dtype.kind == "M":
+        since = column.to_numpy("datetime64[us]") - np.datetime64(0, "us")
+        return since / np.timedelta64(1, "D")
+    return column.to_numpy(np.float64, na_value=np.nan)

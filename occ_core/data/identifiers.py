@@ -6,17 +6,19 @@ import numpy as np
 import pandas as pd
 
 from occ_core.arrays import Bools, Floats, Ints
-from occ_core.data.frames import kind_of, numbers_of
+from occ_core.data.frames import kind_of, numbers_in
 from occ_core.data.gaps import with_gaps
 from occ_core.data.labels import MAX_CLASSES, is_label_name
 from occ_core.data.levels import factorize
 from occ_core.data.names import ROW_NAMES, words_of
 
 ID_ENDINGS = {"id", "uuid", "guid", "identifier", "fid", "oid", "objectid", "gbifid", "rowid"}
-ID_NAMES = {"index", "idx", "row", "rownames", "rowname", "rownumber", "rownum", "rowno", "fold"}
-ID_NAMES |= {"unnamed0", "systemindex", "no", "nr", "key"}
-# These name an identifier only if the values are all different: `sample`, but not `room_number`.
-SERIAL_ENDINGS = {"no", "nr", "num", "number", "code", "key", "sample", "record", "serial", "case"}
+ID_NAMES = {"idx", "rownames", "rowname", "rownumber", "rownum", "rowno", "fold", "unnamed0"}
+ID_NAMES |= {"systemindex", "indexlevel0"}
+ID_WORD = re.compile(r"(sample|patient|subject|customer|record|point|site|plot|user)id")
+# These name an identifier only if the values are all different: not so `room_number`.
+SERIAL_ENDINGS = {"no", "nr", "num", "number", "code", "key", "index", "row"}
+SERIAL_ENDINGS |= {"sample", "record", "serial", "case"}
 # With fewer rows, a measurement can look like an identifier by chance.
 MIN_ROWS = 12
 MAX_RESTARTS = 5
@@ -26,33 +28,36 @@ ROW_NUMBER = "a row number"
 ROW_ORDER = "a value that follows the row order"
 CONSTANT = "the same in every row"
 EMPTY = "empty"
-ONE_SIDED = "filled only for the positives, or only for the other rows"
-MIRROR = "a copy of the label"
+ONE_SIDED = "blank for all the positives or for all the other rows"
+MIRROR = "a giveaway of the label"
 
 
-def reasons_to_leave_out(frame: pd.DataFrame, y: Ints) -> dict[str, str]:
+def reasons_to_leave_out(frame: pd.DataFrame, y: Ints, dissimilarities: bool) -> dict[str, str]:
     """For each column that should not be a feature, why."""
     positive = y > 0
     reasons = {}
     for name, column in frame.items():
         if kind_of(column.dtype) == "category":
             reason = _category_reason(name, factorize(column)[0], positive)
+            reason = reason or (IDENTIFIER if dissimilarities else None)
+        elif dissimilarities and column.min() == 0 and name != ROW_NAMES:
+            reason = None  # named after a row, and so like an identifier
         else:
-            values = with_gaps(numbers_of(column.to_frame()))[:, 0]
+            values = with_gaps(numbers_in(column)[:, None])[:, 0]
             reason = _number_reason(name, values, positive, column.dtype.kind == "M")
         if reason:
             reasons[name] = reason
     return reasons
 
 
-def _named_as_identifier(name: str) -> bool:
+def named_as_identifier(name: str) -> bool:
     words = words_of(name) or [""]
     return (
         name in (ROW_NAMES, "#")
         or "".join(words) in ID_NAMES
         or words[-1] in ID_ENDINGS
         or words[0] == "id"
-        or re.fullmatch(r"(sample|patient|customer|point|site|plot|user)id", words[-1]) is not None
+        or ID_WORD.fullmatch(words[-1]) is not None
     )
 
 
@@ -71,9 +76,8 @@ def _category_reason(name: str, codes: Ints, positive: Bools) -> str | None:
         return reason
     if (codes == codes[0]).all():
         return CONSTANT
-    counts = np.bincount(codes[filled])
-    mostly_unique = filled.sum() >= MIN_ROWS and (counts == 1).sum() > filled.sum() / 2
-    if _named_as_identifier(name) or mostly_unique:
+    once = (np.bincount(codes[filled]) == 1).sum()
+    if named_as_identifier(name) or once > max(filled.sum() / 2, min(len(codes) - 1, MIN_ROWS)):
         return IDENTIFIER
     return MIRROR if _mirrors(name, codes, positive, MAX_CLASSES) else None
 
@@ -84,27 +88,31 @@ def _number_reason(name: str, values: Floats, positive: Bools, dates: bool) -> s
         return reason
     if (values == values[0]).all():
         return CONSTANT
-    real = values if filled.all() else values[filled]
-    whole = not dates and (real[:100] % 1 == 0).all() and (np.rint(real) == real).all()
-    if whole and _named_as_identifier(name):
+    if not filled.all():
+        values, positive = values[filled], positive[filled]
+    whole = not dates and all((np.rint(part) == part).all() for part in (values[:50], values))
+    if whole and (named_as_identifier(name) or _is_serial(name, values)):
         return IDENTIFIER
-    if len(real) < MIN_ROWS or not (whole or dates):
+    if len(values) < MIN_ROWS or not (whole or dates):
         return None
-    steps = np.diff(real)
-    if whole and _counts_rows(real, steps):
+    if whole and _counts_rows(values):
         return ROW_NUMBER
-    if (steps > 0).all() or (steps < 0).all():
+    if _follows_rows(values[positive]) and _follows_rows(values[~positive]):
         return ROW_ORDER
-    if whole and set(words_of(name)[-1:]) & SERIAL_ENDINGS and pd.Index(real).is_unique:
-        return IDENTIFIER
-    return MIRROR if whole and _mirrors(name, values, positive, 1) else None
+    if dates:
+        return MIRROR if _lie_apart(values[positive], values[~positive]) else None
+    return MIRROR if _mirrors(name, values, positive, 1) else None
 
 
-def _counts_rows(values: Floats, steps: Floats) -> bool:
+def _is_serial(name: str, values: Floats) -> bool:
+    return bool(SERIAL_ENDINGS.intersection(words_of(name)[-1:])) and _distinct(values)
+
+
+def _counts_rows(values: Floats) -> bool:
     """1, 2, 3, ..., perhaps begun again in each part of a joined file, or shuffled."""
-    if (steps != 1).sum() <= min(MAX_RESTARTS, len(steps) // MIN_ROWS):
+    if (np.diff(values) != 1).sum() <= min(MAX_RESTARTS, len(values) // MIN_ROWS):
         return True
-    # So many different values in so narrow a range are no accident.
+    # Measurements in so narrow a range would repeat, with a probability above 1 - exp(-20).
     return np.ptp(values) < len(values) ** 2 / 40 + len(values) and _distinct(values)
 
 
@@ -112,8 +120,22 @@ def _distinct(values: Floats) -> bool:
     return pd.Index(values[:1000]).is_unique and pd.Index(values).is_unique
 
 
+def _follows_rows(values: Floats) -> bool:
+    steps = np.diff(values)
+    return bool((steps > 0).all() or (steps < 0).all())
+
+
+def _lie_apart(first: Floats, second: Floats) -> bool:
+    if min(len(first), len(second)) < MIN_ROWS / 3:
+        return False
+    return first.max() < second.min() or second.max() < first.min()
+
+
 def _mirrors(name: str, values: np.ndarray, positive: Bools, most: int) -> bool:
-    """Whether the positives have a few values to themselves, or this is a second label column."""
+    """Whether the positives have a few values to themselves, or this is a second label column.
+
+    Unlabeled rows include positives, so no honest column tells the two apart without fail.
+    """
     if positive.all() or len(values) < MIN_ROWS:
         return False
     own = pd.unique(values[positive])

@@ -92,7 +92,7 @@ class Classes:
             raise OccError(f"No row is labeled {listed(absent)}. {found}")
         positive = self.among(positive) or self.obvious_positive()
         if not positive:
-            raise OccError(f"Say which value is positive. {found}")
+            raise OccError(f"Say which value is positive (--positive). {found}")
         negative = self.obvious_negative(positive) if negative is None else self.among(negative)
         if both := [value for value in positive if value in negative]:
             raise OccError(f"{listed(both)} cannot be both positive and negative.")
@@ -136,3 +136,17 @@ def label_candidates(frame: pd.DataFrame) -> tuple[list[str], str | None]:
     ranked = sorted(ranks, key=ranks.__getitem__)
     best = [name for name in ranked if ranks[name] == ranks[ranked[0]] <= 2]
     return ranked, best[0] if len(best) == 1 else None
+
+
+def truth_column(others: pd.DataFrame, label: Classes, positive: Sequence[str]) -> str | None:
+    """The column from which the labels were copied: it names the positive class in more rows."""
+    if all(loose(value) in POSITIVE or loose(value).isdigit() for value in positive):
+        return None  # 1 and yes are found in any column
+    labeled = label.rows(positive)
+    for name, column in others.select_dtypes("str").items():
+        if (
+            column[labeled].nunique() <= MAX_CLASSES
+            and Classes.of(column).rows(positive)[labeled].all()
+        ):
+            return name
+    return None

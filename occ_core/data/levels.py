@@ -1,7 +1,9 @@
 """The values of a category or a label as text, and when two spellings mean the same."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
+from datetime import datetime
 from decimal import Decimal
 
 import numpy as np
@@ -19,9 +21,9 @@ def as_text(value: object) -> str:
         return "true" if value else "false"
     if isinstance(value, float | np.floating):
         return str(value + 0.0).removesuffix(".0")
-    if isinstance(value, pd.Timestamp):
+    if isinstance(value, datetime):
         return str(value).removesuffix(" 00:00:00")
-    return str(value).strip()
+    return unicodedata.normalize("NFC", str(value)).strip().rstrip("\0")
 
 
 def loose(text: str) -> str:

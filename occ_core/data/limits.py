@@ -6,6 +6,7 @@ MAX_BYTES = 2 * 2**30  # after unpacking
 MAX_ROWS = 5_000_000
 MAX_COLUMNS = 20_000
 MAX_CELLS = 150_000_000
+MAX_SHEET_CELLS = 60_000_000
 MAX_LINE_BYTES = 2**21
 
 
@@ -24,4 +25,12 @@ def check_shape(rows: int, columns: int) -> None:
         raise OccError(
             f"The table is over the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells. "
             "Search on a sample of its rows, then apply the model to all of them."
+        )
+
+
+def check_sheet(rows: int, columns: int) -> None:
+    if rows * columns > MAX_SHEET_CELLS:
+        raise OccError(
+            f"A sheet reaches to row {rows:,} and column {columns:,}, over the limit of "
+            f"{MAX_SHEET_CELLS:,} cells. Delete stray cells, or save the table as CSV."
         )

@@ -1,9 +1,12 @@
 """What each column of a table is for."""
 
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from occ_core.arrays import State
+from occ_core.data.names import find_columns
+from occ_core.errors import OccError
 
 
 @dataclass(frozen=True)
@@ -24,13 +27,31 @@ class Roles:
     block_size: float | None = None  # side of a spatial block, in the coordinates' unit
     dissimilarities: bool = False
 
+    def __post_init__(self) -> None:
+        if sum(role is not None for role in (self.group, self.fold, self.coordinates)) > 1:
+            raise OccError(
+                "Folds can follow a group column, a fold column or coordinates: not two."
+            )
+        if self.positives_only and (self.label or self.positive):
+            raise OccError("A table of positives alone has no label column or positive value.")
+
     @classmethod
     def from_dict(cls, fields: State) -> Self:
         return cls(**{k: tuple(v) if isinstance(v, list) else v for k, v in fields.items()})
 
+    def found_in(self, columns: Sequence[str]) -> Self:
+        """With each column spelled as in `columns`, or an error that names the missing ones."""
+        changes: dict[str, Any] = {}
+        for role in ("label", "truth", "group", "fold"):
+            if (name := getattr(self, role)) is not None:
+                changes[role] = find_columns([name], columns)[0]
+        for role in ("ignore", "keep", "categorical", "coordinates"):
+            if names := getattr(self, role):
+                changes[role] = tuple(find_columns(names, columns))
+        return replace(self, **changes)
+
     def reserved(self) -> dict[str, str]:
         """The columns that have a job other than being a feature, and that job."""
-        jobs = [(name, "coordinate") for name in self.coordinates or () if name not in self.keep]
-        jobs += [(self.group, "group"), (self.fold, "fold")]  # type: ignore[list-item]
-        jobs += [(self.truth, "truth"), (self.label, "label")]  # type: ignore[list-item]
-        return {name: job for name, job in jobs if name is not None}
+        jobs = {name: "coordinate" for name in self.coordinates or () if name not in self.keep}
+        roles = ("group", "fold", "truth", "label")
+        return jobs | {name: role for role in roles if (name := getattr(self, role))}

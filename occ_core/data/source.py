@@ -1,5 +1,6 @@
 """What the user gave: the files as they were, and how to read them."""
 
+import io
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
@@ -9,9 +10,13 @@ import pandas as pd
 from occ_core.arrays import State
 from occ_core.data.building import build_dataset
 from occ_core.data.dataset import Dataset
+from occ_core.data.joining import join_rows
+from occ_core.data.limits import check_bytes
 from occ_core.data.options import ReadOptions
+from occ_core.data.reading.formats import open_file
 from occ_core.data.roles import Roles
 from occ_core.data.table import Table, read_rows, read_table
+from occ_core.errors import OccError
 
 
 @dataclass(frozen=True)
@@ -20,9 +25,17 @@ class File:
     data: bytes = field(repr=False)
     options: ReadOptions = field(default_factory=ReadOptions)
 
+    def __post_init__(self) -> None:
+        # A stored source comes from anywhere, and text in place of bytes would be read as a path.
+        if not isinstance(self.data, bytes):
+            raise OccError("A file's contents must be bytes.")
+
     @classmethod
     def from_path(cls, path: str | Path, options: ReadOptions | None = None) -> Self:
-        return cls(Path(path).name, Path(path).read_bytes(), options or ReadOptions())
+        with open_file(path) as file:
+            check_bytes(file.seek(0, io.SEEK_END))
+            file.seek(0)
+            return cls(Path(path).name, file.read(), options or ReadOptions())
 
     def table(self) -> Table:
         return read_table(self.data, self.options, name=self.name)
@@ -62,7 +75,7 @@ class Source:
         """All rows and columns with their values as they were, in the order of the dataset."""
         if self.unlabeled is None:
             return self.file.rows()
-        return pd.concat([self.file.rows(), self.unlabeled.rows()], ignore_index=True)
+        return join_rows(self.file.rows(), self.unlabeled.rows())
 
     def state(self) -> State:
         return asdict(self)

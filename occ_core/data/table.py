@@ -1,32 +1,80 @@
-"""Reading a file into typed columns."""
+"""Reading a whole file into memory."""
 
-import io
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
+from occ_core.arrays import Ints
+from occ_core.data import limits
 from occ_core.data.options import ReadOptions
+from occ_core.data.reading.cells import Cells
+from occ_core.data.reading.columns import infer_columns
+from occ_core.data.reading.formats import name_of, open_cells
+from occ_core.data.reading.notation import Notation
+from occ_core.data.wording import listed, quoted
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    frame: pd.DataFrame
-    options: ReadOptions = field(default_factory=ReadOptions)
+    frame: pd.DataFrame  # numbers, booleans, dates and text
+    options: ReadOptions = field(default_factory=ReadOptions)  # as the file was read
     notes: list[str] = field(default_factory=list)
     name: str = "table"
+    # Columns that look like numbers or dates but stayed text, with the line and the cause.
+    # Using one as a feature is an error, unless the user calls it a category.
     doubts: dict[str, str] = field(default_factory=dict)
 
 
 def read_table(
     source: str | Path | bytes, options: ReadOptions | None = None, *, name: str | None = None
 ) -> Table:
-    data = source if isinstance(source, bytes) else Path(source).read_bytes()
-    frame = pd.read_csv(io.BytesIO(data), compression="gzip" if data[:2] == b"\x1f\x8b" else None)
-    return Table(frame, options or ReadOptions(), [], name or "table")
+    """Read CSV, TSV, gzipped CSV, xlsx or Parquet from a path or from a file's bytes."""
+    name = name_of(source, name)
+    with open_cells(source, options, name) as cells:
+        columns, lines = _gather(cells)
+        notation = Notation(cells.options, notes=cells.notes)
+        typed, doubts = infer_columns(columns, notation, cells.place_in(lines))
+    pa.default_memory_pool().release_unused()
+    pairs = zip(cells.names, cells.header, strict=True)
+    if renamed := [new for new, old in pairs if old.strip() not in (new, "")]:
+        cells.notes.append(f"Repeated column names were numbered: {listed(renamed)}.")
+    doubts = {column: f"{quoted(name)}: {doubt}" for column, doubt in doubts.items()}
+    return Table(pd.DataFrame(typed, copy=False), notation.found, cells.notes, name, doubts)
 
 
 def read_rows(
     source: str | Path | bytes, options: ReadOptions | None = None, *, name: str | None = None
 ) -> pd.DataFrame:
-    return read_table(source, options, name=name).frame
+    """The same rows and columns as `read_table` gives, with the values as they are written."""
+    with open_cells(source, options, name_of(source, name)) as cells:
+        return as_written(_gather(cells)[0])
+
+
+def as_written(columns: dict[str, pa.Array]) -> pd.DataFrame:
+    """A frame that keeps 007 as text, and whole numbers whole beside a gap."""
+    return pa.table(columns).to_pandas(
+        types_mapper=lambda kind: None if kind == pa.string() else pd.ArrowDtype(kind)
+    )
+
+
+def _gather(cells: Cells) -> tuple[dict[str, pa.Array], Ints]:
+    """Every column in one piece, and the line of each row."""
+    pieces: dict[str, list[pa.Array]] = {name: [] for name in cells.names}
+    lines, rows, size = [], 0, 0
+    for batch in cells.batches:
+        rows += len(batch.lines)
+        limits.check_shape(rows, len(pieces))
+        for piece, column in zip(pieces.values(), batch.columns, strict=True):
+            piece.append(column)
+            if column.type == pa.string():  # workbooks and Parquet store repeated text once
+                size += column.get_total_buffer_size() - 4 * len(column)
+        limits.check_bytes(size)
+        lines.append(batch.lines)
+    if not rows:
+        raise cells.no_rows()
+    return {name: pa.concat_arrays(pieces.pop(name)) for name in list(pieces)}, np.concatenate(
+        lines
+    )

@@ -1,0 +1,101 @@
+"""Noticing new rows that are unlike the ones a model was trained on."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from occ_core.arrays import Bools, State
+from occ_core.data.frames import numbers_of
+from occ_core.data.gaps import find_gaps
+from occ_core.data.levels import factorize, match
+from occ_core.data.wording import counted, listed, quoted
+
+# Distances beyond the training range, as multiples of that range. Any value that is far out is
+# reported; values just outside are reported when they are this common.
+FAR, NEAR, COMMON = 2.0, 0.1, 0.1
+# A mean has moved when it differs by one standard deviation, and by more than chance.
+SHIFT, CHANCE = 1.0, 5.0
+MAX_EXAMPLES = 3
+
+
+class Drift:
+    """Compares batches of rows with a model's profile of its training data."""
+
+    def __init__(self, profile: State) -> None:
+        self.profile = profile
+        self.names = np.array(profile["measured"], dtype=object)
+        self.rows = self.gap_rows = self.empty_rows = self.far_rows = 0
+        self.gaps, self.near, self.far, self.sums = np.zeros((4, len(self.names)))
+        self.unseen = Counter[str]()
+        self.examples: dict[str, list[str]] = {}
+
+    def add(self, frame: pd.DataFrame) -> None:
+        self.rows += len(frame)
+        low, high = self.profile["low"], self.profile["high"]
+        values = numbers_of(frame[self.profile["measured"]])
+        gaps = find_gaps(values, 2 * np.fmin(low, 0))
+        values = np.where(gaps, np.nan, values)
+        beyond = np.maximum(low - values, values - high)
+        far = beyond > FAR * (high - low)
+        self.gaps += gaps.sum(axis=0)
+        self.near += (beyond > NEAR * (high - low)).sum(axis=0)
+        self.far += far.sum(axis=0)
+        self.sums += np.nansum(values, axis=0)
+        self.gap_rows += int(gaps.any(axis=1).sum())
+        self.far_rows += int(far.any(axis=1).sum())
+        if len(self.names) == frame.shape[1]:
+            self.empty_rows += int(gaps.all(axis=1).sum())
+        for name, known in self.profile["levels"].items():
+            codes, levels = factorize(frame[name])
+            new = np.flatnonzero(match(levels, known) < 0)
+            if count := int(np.isin(codes, new).sum()):
+                self.unseen[name] += count
+                self.examples.setdefault(name, [levels[place] for place in new[:MAX_EXAMPLES]])
+
+    def notes(self) -> list[str]:
+        return [*self._range_notes(), *self._gap_notes(), *self._level_notes()]
+
+    def _columns(self, chosen: Bools) -> str:
+        return listed(self.names[chosen])
+
+    def _range_notes(self) -> Iterator[str]:
+        filled = np.maximum(self.rows - self.gaps, 1)
+        shift = np.abs(self.sums / filled - self.profile["mean"])
+        moved = shift > self.profile["spread"] * np.maximum(SHIFT, CHANCE / np.sqrt(filled))
+        unlike = (moved & (self.gaps < self.rows)) | (self.near > COMMON * filled)
+        if unlike.any():
+            yield (
+                f"These rows look unlike the training data in {self._columns(unlike)}: the values "
+                "have shifted or lie outside the training range. Check the units. "
+                "The model's estimated TPR and PPP may not hold here."
+            )
+        if ((self.far > 0) & ~unlike).any():
+            yield (
+                f"Found values far outside the training range in {counted(self.far_rows, 'row')}, "
+                f"in {self._columns(self.far > 0)}. Scores there are extrapolated."
+            )
+
+    def _gap_notes(self) -> Iterator[str]:
+        if self.gap_rows:
+            yield (
+                f"Filled gaps in {counted(self.gap_rows, 'row')} with the training median, "
+                f"in {self._columns(self.gaps > 0)}."
+            )
+        if (empty := self.gaps == self.rows).any():
+            yield f"No row has a value in {self._columns(empty)}."
+        if self.empty_rows:
+            yield (
+                f"The model's columns are all blank in {counted(self.empty_rows, 'row')}. "
+                "The score of such a row says nothing about it."
+            )
+
+    def _level_notes(self) -> Iterator[str]:
+        for name, count in self.unseen.most_common(MAX_EXAMPLES):
+            yield (
+                f"Column {quoted(name)} has a level unseen in training in {counted(count, 'row')}, "
+                f"such as {listed(self.examples[name])}."
+            )
+        if more := [name for name, _ in self.unseen.most_common()[MAX_EXAMPLES:]]:
+            yield f"There are unseen levels in {listed(more)} too."

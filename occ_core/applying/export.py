@@ -1,0 +1,86 @@
+"""Writing tables as CSV in which no text runs as a spreadsheet formula."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import ArrayLike
+
+from occ_core.data.names import unique_names
+from occ_core.data.reading.columns import as_strings
+from occ_core.data.reading.numbers import PATTERNS, plain_numbers
+from occ_core.data.reading.text import bytes_of, matches
+
+ADDED = ["score", "accepted"]
+BATCH_CELLS = 2_000_000
+
+_FORMULA = r"(?s:\s*[-+=@\x{ff1d}\x{ff0b}\x{ff0d}\x{ff20}].*|[\t\r].*)"
+# Negative numbers, and dashes that stand for a gap, are no formulas.
+_HARMLESS = rf"\s*(?:{PATTERNS['.']}|{PATTERNS[',']}|-+|\+)\s*"
+
+
+def safe_csv(frame: pd.DataFrame) -> bytes:
+    """Any table, without its index."""
+    return _csv([str(name) for name in frame.columns], _columns(frame))
+
+
+def scored_csv(rows: pd.DataFrame, score: ArrayLike, accepted: ArrayLike) -> bytes:
+    """Every row and column of `rows`, then `score` and `accepted` (1 or 0)."""
+    header = scored_header([str(name) for name in rows.columns])
+    return _csv(header, [*_columns(rows), *added_columns(score, accepted)])
+
+
+def scored_header(header: Sequence[str]) -> list[str]:
+    """An input column called score or accepted keeps its values under another name."""
+    names = list(header)
+    for place, name in enumerate(header):
+        if name.strip().casefold() in ADDED:
+            names[place] = unique_names([*names, f"input_{name.strip()}"])[-1]
+    return names + ADDED
+
+
+def added_columns(score: ArrayLike, accepted: ArrayLike) -> list[pa.Array]:
+    flags = (np.asarray(accepted) > 0).astype(np.int8)
+    return [pa.array(np.asarray(score, dtype=np.float64)), pa.array(flags)]
+
+
+def header_line(header: Sequence[str], delimiter: str = ",") -> bytes:
+    return csv_lines([pa.array([name], pa.string()) for name in header], delimiter)
+
+
+def csv_lines(columns: Sequence[pa.Array], delimiter: str = ",") -> bytes:
+    cells = [_cells(column) for column in columns]
+    lines = pc.binary_join_element_wise(*cells, delimiter, null_handling="replace")
+    return bytes_of(pc.binary_join_element_wise(lines, "", "\n"))
+
+
+def _csv(header: Sequence[str], columns: list[pa.Array]) -> bytes:
+    step = 1 + BATCH_CELLS // max(len(columns), 1)
+    starts = range(0, len(columns[0]) if columns else 0, step)
+    parts = (csv_lines([column[start : start + step] for column in columns]) for start in starts)
+    return b"".join([header_line(header), *parts]) if columns else b""
+
+
+def _columns(frame: pd.DataFrame) -> list[pa.Array]:
+    columns = []
+    for _, column in frame.items():
+        is_plain = column.dtype.kind in "iuf" or column.dtype == "str"
+        is_arrow = isinstance(column.dtype, pd.ArrowDtype)
+        array = pa.array(column) if is_plain or is_arrow else as_strings(column)
+        columns.append(array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array)
+    return columns
+
+
+def _cells(column: pa.Array) -> pa.Array:
+    text = as_strings(column)
+    if pa.types.is_primitive(column.type) or plain_numbers(text) is not None:
+        return text
+    is_formula = matches(text, _FORMULA)
+    if is_formula.any():
+        is_formula &= ~matches(text, _HARMLESS)
+        text = pc.if_else(is_formula, pc.binary_join_element_wise("'", text, ""), text)
+    # A spreadsheet may split at any of these, and so find a formula inside a value.
+    quoted = pc.binary_join_element_wise('"', pc.replace_substring(text, '"', '""'), '"', "")
+    return pc.if_else(pc.match_substring_regex(text, r'[",;\t\r\n]'), quoted, text)

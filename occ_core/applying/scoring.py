@@ -1,0 +1,118 @@
+"""Scoring every row of a file with a model, one batch at a time."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+import pandas as pd
+
+from occ_core.applying.drift import Drift
+from occ_core.applying.export import ADDED, added_columns, scored_header
+from occ_core.applying.output import open_output
+from occ_core.arrays import Bools, Floats
+from occ_core.data.names import find_columns, match_columns
+from occ_core.data.options import ReadOptions
+from occ_core.data.reading.cells import Batch, Cells
+from occ_core.data.reading.columns import read_columns
+from occ_core.data.reading.formats import name_of, open_cells
+from occ_core.data.reading.notation import Notation
+from occ_core.data.table import read_rows
+from occ_core.data.wording import listed
+from occ_core.errors import OccError
+from occ_core.searching.model import Model
+
+# Categories widen the rows, so a batch is encoded in parts of about this size.
+ENCODED_CELLS = 5_000_000
+
+
+@dataclass(frozen=True)
+class Summary:
+    rows: int
+    accepted: int
+    notes: list[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    rows: pd.DataFrame  # with their values as they were
+    scores: Floats
+    accepted: Bools
+    notes: list[str]
+
+
+def score_file(
+    model: Model,
+    source: str | Path | bytes,
+    out: str | Path | IO[bytes],
+    options: ReadOptions | None = None,
+    progress: Callable[[float], object] | None = None,
+    *,
+    name: str | None = None,
+) -> Summary:
+    """Write every row and column of `source` to `out`, in order, plus `score` and `accepted`.
+
+    The file may be larger than memory. `progress` is told the share that is done.
+    """
+    rows = accepted = 0
+    with open_cells(source, options, name_of(source, name), limited=False) as cells:
+        header = scored_header(cells.header if cells.options.header is not False else cells.names)
+        with open_output(out, header) as write:
+            for batch, scores in _score_batches(model, cells):
+                flags = scores >= model.threshold
+                write([*batch.columns, *added_columns(scores, flags)])
+                rows, accepted = rows + len(scores), accepted + int(flags.sum())
+                if progress:
+                    progress(batch.share)
+    return Summary(rows, accepted, cells.notes)
+
+
+def score_table(
+    model: Model,
+    source: str | Path | bytes,
+    options: ReadOptions | None = None,
+    name: str | None = None,
+) -> Scored:
+    """The same in memory, for a file within the limits of `read_table`."""
+    rows = read_rows(source, options, name=name)
+    with open_cells(source, options, name_of(source, name)) as cells:
+        scores = np.concatenate([scores for _, scores in _score_batches(model, cells)])
+    return Scored(rows, scores, scores >= model.threshold, cells.notes)
+
+
+def _score_batches(model: Model, cells: Cells) -> Iterator[tuple[Batch, Floats]]:
+    """Each batch with its scores. At the end, what the user should know is in `cells.notes`."""
+    places = _feature_places(model.features, cells)
+    kinds = dict(zip(model.features, model.encoder.kinds, strict=True))
+    notation = Notation(cells.options, ReadOptions.from_dict(model.profile["options"]), cells.notes)
+    drift = Drift(model.profile)
+    step = 1 + ENCODED_CELLS // len(model.encoder.indicator)
+    for batch in cells.batches:
+        columns = {name: batch.columns[place] for name, place in places.items()}
+        frame = pd.DataFrame(read_columns(columns, kinds, notation, cells.place_in(batch.lines)))
+        drift.add(frame)
+        parts = (frame[start : start + step] for start in range(0, len(frame), step))
+        yield batch, np.concatenate([model.score_samples(part) for part in parts])
+    if not drift.rows:
+        raise cells.no_rows()
+    if taken := [name for name in cells.header if name.strip().casefold() in ADDED]:
+        cells.notes.append(f"The file's own {listed(taken)} comes out with input_ before its name.")
+    cells.notes.extend(drift.notes())
+
+
+def _feature_places(features: list[str], cells: Cells) -> dict[str, int]:
+    names = cells.names
+    if cells.options.header is False:
+        if len(names) == len(features):
+            cells.notes.append(f"The columns are taken to be {listed(features)}, in that order.")
+            names = features
+        elif len(match_columns(features, names)) < len(features):
+            raise OccError(
+                f"The file has no header. Add one, or give exactly the model's {len(features):,} "
+                f"columns, in order: {listed(features, 20)}."
+            )
+    place_of = {name: place for place, name in enumerate(names)}
+    return dict(
+        zip(features, map(place_of.__getitem__, find_columns(features, names)), strict=True)
+    )

@@ -1,0 +1,159 @@
+"""CSV and its relatives.
+
+Arrow parses a block of regular lines. Any other block goes to the `csv` module, which is slower
+but can say on which line the trouble is.
+"""
+
+import csv
+import io
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import chain, islice
+from typing import IO
+
+import charset_normalizer
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv as arrow_csv
+
+from occ_core.data import limits
+from occ_core.data.options import ReadOptions
+from occ_core.data.reading.cells import Batch, Cells, data_rows
+from occ_core.data.reading.dialect import Dialect, find_dialect
+from occ_core.data.reading.layout import HEAD_ROWS, Layout, Row, find_layout
+from occ_core.errors import OccError
+
+BLOCK = 2**23
+HEAD_CHARACTERS = 2**18
+NOT_TEXT = "This is not a table that can be read. Use CSV, TSV, gzipped CSV, xlsx or Parquet."
+
+csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE_BYTES))
+
+
+@contextmanager
+def open_delimited(file: IO[bytes], options: ReadOptions, limited: bool) -> Iterator[Cells]:
+    size, sample = _survey(file, limited)
+    encoding = options.encoding or _encoding_of(sample)
+    try:
+        with io.TextIOWrapper(file, encoding, newline="") as text:
+            yield _cells(text, replace(options, encoding=encoding), lambda: file.tell() / size)
+    except UnicodeError as error:
+        raise OccError(f"The text is not all {encoding}. Set its encoding (--encoding).") from error
+
+
+def _cells(text: IO[str], options: ReadOptions, share: Callable[[], float]) -> Cells:
+    first = (options.skip_rows or 0) + 1
+    head = _head(text, first - 1)
+    dialect = find_dialect(head, options.delimiter)
+    layout = find_layout(dialect.rows(head, first), options, "line", dialect.may_omit_first_name)
+    notes = list(layout.notes)
+
+    def batches() -> Iterator[Batch]:
+        line, pending = layout.start, "".join(head[layout.start - first :])
+        while block := pending + text.read(BLOCK) + text.readline():
+            parsed = _parse_regular(block, line, dialect, layout)
+            batch, used = parsed or _parse_lines(block, text, line, dialect, layout, notes)
+            yield replace(batch, share=share())
+            line, pending = line + used, ""
+
+    found = replace(layout.options, delimiter=dialect.delimiter, sheet=None)
+    return Cells(layout.header, data_rows(batches(), notes, "line"), found, notes)
+
+
+def _survey(file: IO[bytes], limited: bool) -> tuple[int, bytes]:
+    """The unpacked size, and the first block that is more than plain ASCII."""
+    size, sample = 0, b""
+    while block := file.read(limits.MAX_LINE_BYTES):
+        size += len(block)
+        if limited:
+            limits.check_bytes(size)
+        is_full = len(block) == limits.MAX_LINE_BYTES
+        if is_full and b"\n" not in block and b"\r" not in block:
+            raise OccError(f"A line is over the limit of {len(block) // 2**20} MB. {NOT_TEXT}")
+        if not sample and not block.isascii():
+            end = len(block)
+            while is_full and end > 2 and block[end - 1] >= 0x80:  # end on a whole character
+                end -= 2
+            sample = block[:end]
+    file.seek(0)
+    return size, sample
+
+
+def _encoding_of(sample: bytes) -> str:
+    candidates = ["utf_8", "utf_16", "cp1252"]
+    best = charset_normalizer.from_bytes(
+        sample, cp_isolation=candidates, threshold=10, preemptive_behaviour=False
+    ).best()
+    if best is None:
+        raise OccError(f"{NOT_TEXT} If it is text, set its encoding (--encoding).")
+    return best.encoding.replace("_", "-")
+
+
+def _head(text: IO[str], skip: int) -> list[str]:
+    """The first lines, from which the dialect and the layout are found."""
+    head, size = [], 0
+    first = text.readline().removeprefix("\ufeff")
+    for line in islice(chain([first], text), skip, skip + HEAD_ROWS):
+        head.append(line)
+        size += len(line)
+        if size > HEAD_CHARACTERS and len(head) > 5:
+            break
+    start = "".join(head)[:10_000]
+    if sum(char < " " and char not in "\t\n\r" for char in start) > max(2, len(start) / 20):
+        raise OccError(NOT_TEXT)
+    return head
+
+
+def _parse_regular(
+    block: str, line: int, dialect: Dialect, layout: Layout
+) -> tuple[Batch, int] | None:
+    """The block's rows and its number of lines, if each line is one row of the usual width."""
+    data = block.encode()
+    end = np.uint8(ord("\n" if b"\n" in data else "\r"))
+    lines = int(np.count_nonzero(np.frombuffer(data, np.uint8)[:-1] == end)) + 1
+    # An open quote shows as fewer rows than lines, except in the last line.
+    if dialect.padded or data.count(b'"', data.rfind(end, 0, -1) + 1) % 2:
+        return None
+    names = [str(place) for place in range(layout.fields)]
+    try:
+        table = arrow_csv.read_csv(
+            pa.BufferReader(data),
+            arrow_csv.ReadOptions(column_names=names, block_size=len(data) + 1, use_threads=False),
+            arrow_csv.ParseOptions(delimiter=dialect.delimiter),
+            arrow_csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+                check_utf8=False,
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    columns, width = table.columns, len(layout.header)
+    if len(table) != lines or any(column.null_count < lines for column in columns[width:]):
+        return None
+    arrays = [column.combine_chunks() for column in columns[:width]]
+    return Batch(arrays, line + np.arange(lines)), lines
+
+
+def _parse_lines(
+    block: str,
+    rest: Iterable[str],
+    line: int,
+    dialect: Dialect,
+    layout: Layout,
+    notes: list[str],
+) -> tuple[Batch, int]:
+    """As above, for any block. A quoted value that is open at its end takes lines from `rest`."""
+    lines = io.StringIO(block, newline="").readlines()
+    kept: list[Row] = []
+    for row in dialect.checked_rows(chain(lines, rest), line):
+        if row.cells:
+            kept.append(row)
+        if row.end > row.line and not any("several lines" in note for note in notes):
+            notes.append(f"A quoted value spans several lines, first on line {row.line:,}.")
+        if row.end >= line + len(lines) - 1:
+            break
+    cells = [layout.fit(row, "line") for row in kept]
+    return Batch.of_rows(cells, [row.line for row in kept]), row.end - line + 1

@@ -1,0 +1,100 @@
+"""How the lines of a text file divide into cells."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from occ_core.data.reading.layout import Row
+from occ_core.data.reading.numbers import looks_like_number
+from occ_core.errors import OccError
+
+# Where two fit equally well, the earlier one is less likely to be part of a value.
+DELIMITERS = ("\t", ";", "|", ",")
+
+
+@dataclass(frozen=True)
+class Dialect:
+    delimiter: str
+    padded: bool = False  # spaces follow the delimiter, even before a quote
+    may_omit_first_name: bool = False  # as R's write.table does, above the row names
+
+    def rows(self, lines: Iterable[str], first: int = 1) -> Iterator[Row]:
+        """The rows in `lines`, the first of which has the number `first`."""
+        reader, line = self._reader(lines), first
+        try:
+            for cells in reader:
+                yield Row(line, first + reader.line_num - 1, cells)
+                line = first + reader.line_num
+        except csv.Error as error:
+            raise _open_quote(line) from error
+
+    def checked_rows(self, lines: Iterable[str], first: int) -> Iterator[Row]:
+        """As `rows`, but a stray quote is an error, where it would swallow the rows after it."""
+        taken: list[str] = []
+
+        def take() -> Iterator[str]:
+            for line in lines:
+                taken.append(line)
+                yield line
+
+        for row in self.rows(take(), first):
+            if len(taken) > 1 or taken[0].count('"') % 2:
+                try:
+                    list(self._reader(taken, strict=True))
+                except csv.Error as error:
+                    raise _open_quote(row.line) from error
+            yield row if taken[0].strip() else row._replace(cells=[])
+            taken.clear()
+
+    def _reader(self, lines: Iterable[str], strict: bool = False) -> Any:
+        return csv.reader(
+            lines, delimiter=self.delimiter, skipinitialspace=self.padded, strict=strict
+        )
+
+
+def find_dialect(head: list[str], delimiter: str | None) -> Dialect:
+    lines = [line for line in head if line.strip()]
+    if not lines:
+        raise OccError("The file is empty.")
+    delimiter = delimiter or _find_delimiter(lines)
+    padded = delimiter == " " or any(f'{delimiter} "' in line for line in lines)
+    # Among commas, one value too many is more often an unquoted decimal comma than a row name.
+    return Dialect(delimiter, padded, delimiter != "," or lines[-1].startswith('"'))
+
+
+def _find_delimiter(lines: list[str]) -> str:
+    if hint := re.fullmatch(r'"?sep=([,;|\t])"?\s*', lines[0]):
+        return hint[1]
+    if "," not in lines[0] and all(map(looks_like_number, lines[1:])):
+        is_one_column = not any(delimiter in lines[0] for delimiter in DELIMITERS)
+        if is_one_column and any("," in line for line in lines):
+            return ";"  # the commas are inside numbers
+    fits = {delimiter: _fit(lines, delimiter) for delimiter in DELIMITERS}
+    best = max(fits, key=fits.__getitem__)
+    if fits[best]:
+        return best
+    return " " if " " in lines[0].strip() and _fit(lines, " ") > 1.4 else ","
+
+
+def _fit(lines: list[str], delimiter: str) -> float:
+    """The share of cells in rows of the commonest width, plus the share that are numbers."""
+    dialect = Dialect(delimiter, padded=True)
+    rows = [row.cells for row in dialect.rows(lines)]
+    cells = Counter[int]()
+    for row in rows:
+        cells[len(row)] += len(row)
+    width, count = cells.most_common(1)[0]
+    if width < 2:
+        return 0.0
+    sample = [cell for row in rows[-20:] for cell in row[:50]]
+    return count / cells.total() + sum(map(looks_like_number, sample)) / len(sample)
+
+
+def _open_quote(line: int) -> OccError:
+    return OccError(
+        f"Line {line:,} opens a quote that is not closed where it should be. "
+        'The file may be cut off, or a value may start with a stray ".'
+    )

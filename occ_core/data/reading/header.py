@@ -1,0 +1,141 @@
+"""Telling a row of column names from titles, units and data."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Self
+
+from occ_core.data.labels import is_label_name
+from occ_core.data.reading.dates import looks_like_date
+from occ_core.data.reading.numbers import looks_like_number
+from occ_core.data.reading.text import is_gap
+
+# Wide tables are judged by this many columns at each end.
+EDGE_COLUMNS = 30
+UNIT = re.compile(
+    r"[(\[].*[)\]]|[kcmµn]?[mgls]|ha|h|%|°.?|deg.*|pp[mb]|units?|\w{1,4}/\w{1,4}", re.I
+)
+
+
+@dataclass(frozen=True)
+class Body:
+    """What the rows of data look like."""
+
+    rows: list[list[str]]
+    fields: int
+    used: int  # columns that hold anything
+    typed: list[int]  # columns of numbers or dates
+
+    @classmethod
+    def of(cls, rows: list[list[str]]) -> Self:
+        columns = list(zip(*rows[-40:], strict=True))
+        typed = []
+        for place, column in enumerate(columns):
+            if not EDGE_COLUMNS <= place < len(columns) - EDGE_COLUMNS:
+                filled = [cell for cell in column if not is_gap(cell)]
+                if sum(map(_is_value, filled)) > len(filled) / 2:
+                    typed.append(place)
+        used = sum(any(map(str.strip, column)) for column in columns)
+        return cls(rows, len(columns), used, typed)
+
+    def typed_cells(self, row: list[str]) -> list[str]:
+        return [row[place] for place in self.typed if place < len(row) and not is_gap(row[place])]
+
+    def words(self, row: list[str]) -> int:
+        """The cells of `row` that hold words where the data has numbers or dates."""
+        return sum(not _is_value(cell) for cell in self.typed_cells(row))
+
+    def is_data(self, row: list[str]) -> bool:
+        cells = self.typed_cells(row)
+        return (
+            len(row) == self.fields
+            and bool(cells)
+            and not self.words(row)
+            and not self.is_title(row)
+        )
+
+    def is_title(self, row: list[str]) -> bool:
+        """A comment, or a row that is mostly empty and starts with a word."""
+        if len(row) != self.fields and row[0].startswith("#"):
+            return True
+        if len(row) == self.fields:
+            values = len(self.typed_cells(row)) - self.words(row)
+            names_most = self.words(row) > len(self.typed) / 2 and not row[0].strip()
+            if values > 1 or names_most:
+                return False
+        filled = [cell for cell in row if cell.strip()]
+        return len(filled) <= self.used / 2 and not (_is_value(filled[0]) and len(row) > 1)
+
+
+def names_row(rows: list[list[str]], body: Body, after_gap: list[int]) -> int | None:
+    """The place of the best row of names above the data, if words show that there is one."""
+    candidates, data_above = [], False
+    for place, (row, following) in enumerate(pairwise([*rows, rows[-1]])):
+        if body.is_data(row):
+            if body.is_data(following):
+                break
+            data_above = True
+        elif not body.is_title(row) and body.words(row) > data_above * (len(body.typed) - 0.5):
+            candidates.append(place)
+        if candidates and data_above and body.is_data(row) and place > candidates[-1]:
+            break
+
+    def merit(place: int) -> tuple[bool, int, bool, bool, int]:
+        row = rows[place]
+        names = len({cell.strip() for cell in row if not _is_value(cell)} - {""})
+        fits = abs(len(row) - body.fields) <= 1
+        return fits, names, not _has_units(row, body), place in after_gap, -place
+
+    return max(candidates, key=merit, default=None)
+
+
+def units_row(row: list[str], body: Body) -> bool:
+    """Whether the row below the names has words, and only words, where the data has numbers."""
+    cells = body.typed_cells(row)
+    if all(set(cell) <= set("-: ") for cell in row) and len(row) > 2:
+        return True  # dashes for "no unit", or a rule under the names
+    if not cells or body.words(row) < len(cells):
+        return False
+    seen = {cell for other in body.rows if other is not row for cell in body.typed_cells(other)}
+    are_new_words = all(cell not in seen and not re.match(r"\W*\d", cell) for cell in cells)
+    return _has_units(row, body) or (len(set(cells)) > 1 and are_new_words)
+
+
+def numbers_are_names(row: list[str], others: list[list[str]]) -> bool:
+    """Whether a first row of numbers names the columns, as wavelengths or 0, 1, 2 do."""
+    others = [other for other in others if len(other) == len(row)]
+    columns = [list(column) for column in zip(*others, strict=True)]
+    if not columns:
+        return False
+    pairs = list(zip(row, columns, strict=True))
+    if any(
+        (is_label_name(cell) or cell.casefold() == "id") and cell not in column
+        for cell, column in pairs
+    ):
+        return True
+    numeric = [(_floats([cell]), _floats(column)) for cell, column in pairs[:EDGE_COLUMNS]]
+    named = [(first[0], column) for first, column in numeric if first and column]
+    steps = [b - a for (a, _), (b, _) in pairwise(named)]
+    if not steps or not (min(steps) > 0 or max(steps) < 0):
+        return False
+    if named[0][0] in (0, 1) and set(steps) == {1}:
+        is_whole = all(cell.strip().isdigit() for cell in row if looks_like_number(cell))
+        return len(steps) > 3 or (
+            is_whole and all(any(v % 1 for v in column) for _, column in named)
+        )
+    beyond = [abs(2 * name - max(c) - min(c)) > 3 * (max(c) - min(c)) for name, c in named]
+    return len(steps) > 1 and len(others) > 3 and sum(beyond) > len(beyond) / 2
+
+
+def _is_value(cell: str) -> bool:
+    return looks_like_number(cell) or looks_like_date(cell)
+
+
+def _has_units(row: list[str], body: Body) -> bool:
+    cells = body.typed_cells(row)
+    return sum(bool(UNIT.fullmatch(cell.strip())) for cell in cells) > len(cells) / 2
+
+
+def _floats(cells: list[str]) -> list[float]:
+    plain = (cell.strip().replace(",", ".") for cell in cells)
+    return [float(cell) for cell in plain if re.fullmatch(r"-?\d+\.?\d*", cell, re.ASCII)]
