@@ -18,12 +18,15 @@ from occ_core.errors import OccError
 from occ_core.models.catalogue import method_of
 from occ_core.models.catalogue.entry import Params
 from occ_core.models.thresholds import held_out_threshold, training_threshold
+from occ_core.numerics.neighbours import distinct_rows
 from occ_core.numerics.threads import map_threads
 
 # One model's scores, or why it has none.
 Outcome = Floats | Exception
 
 THRESHOLD_FOLDS = 10
+# Folds are refitted until this many held-out scores should lie below the threshold.
+ENOUGH_REJECTED = 200
 
 
 def attempt(score: Callable[..., Floats], *arguments: Any) -> Outcome:
@@ -32,6 +35,12 @@ def attempt(score: Callable[..., Floats], *arguments: Any) -> Outcome:
         return score(*arguments)
     except Exception as error:
         return error
+
+
+def require_state(sound: object) -> None:
+    """For `_check_state`: refuse fitted attributes that do not fit together."""
+    if not sound:
+        raise OccError("The model file is damaged: its fitted arrays do not fit together.")
 
 
 class Scorer(OutlierMixin, BaseEstimator):
@@ -58,9 +67,12 @@ class Scorer(OutlierMixin, BaseEstimator):
 
     def learn(self, X: Floats, y: Ints) -> Self:
         """Fit to checked rows and set no threshold: a search takes that from its own scores."""
+        self._begin(X)._learn(X, y)
+        return self
+
+    def _begin(self, X: Floats) -> Self:
         method_of(type(self)).check(self.get_params(deep=False))
         self.n_features_in_ = X.shape[1]
-        self._learn(X, y)
         return self
 
     def score_samples(self, X: ArrayLike) -> Floats:
@@ -81,9 +93,7 @@ class Scorer(OutlierMixin, BaseEstimator):
         return self.fit(X, y).predict(X)
 
     @classmethod
-    def score_grid(
-        cls, grid: Sequence[Params], X: Floats, y: Ints, X_new: Floats
-    ) -> list[Outcome]:
+    def score_grid(cls, grid: Sequence[Params], X: Floats, y: Ints, X_new: Floats) -> list[Outcome]:
         """Learn every model of `grid` from `X` and `y`, and score `X_new` with each.
 
         A family overrides this to share work; its scores must equal those of this loop.
@@ -164,21 +174,52 @@ class Description(Scorer):
         return training_threshold(self._score(targets), self.fracrej)
 
     def _held_out_scores(self, targets: Floats, outliers: Floats) -> Floats:
-        """Each target's score from a model that saw neither it nor a copy of it."""
-        copy_of = np.unique(targets, axis=0, return_inverse=True)[1]
+        """Scores of targets from models that saw neither them nor a copy of them."""
+        copy_of = distinct_rows(targets)[1]
         order = np.random.default_rng(0).permutation(copy_of.max() + 1)
-        folds = order[copy_of] % THRESHOLD_FOLDS
         if len(order) <= self.min_targets:
-            # Too few to leave one out; the lowest training score is all there is to go by.
+            # Too few to leave one out; the training scores are all there is to go by.
             return np.full(len(targets), self._training_offset(targets))
+        folds = order[copy_of] % THRESHOLD_FOLDS
+        rejected_so_far = np.cumsum(np.bincount(order % THRESHOLD_FOLDS)) * self.fracrej
+        needed = min(np.searchsorted(rejected_so_far, ENOUGH_REJECTED), folds.max()) + 1
 
         def score(fold: int) -> Floats:
-            model = clone(self)
-            model.n_features_in_ = self.n_features_in_
-            model._fit(targets[folds != fold], outliers)
-            return np.asarray(model._score(targets[folds == fold]))
+            model = self._refit(targets[folds != fold], outliers)
+            return model._score(targets[folds == fold])
 
-        return np.concatenate(map_threads(score, np.unique(folds)))
+        return np.concatenate(map_threads(score, range(needed)))
+
+    def _refit(self, targets: Floats, outliers: Floats) -> Self:
+        """A model like this fitted one, from part of its targets."""
+        model: Self = clone(self).set_params(**self._refit_params())
+        model.n_features_in_ = self.n_features_in_
+        model._fit(targets, outliers)
+        return model
+
+    def _refit_params(self) -> Params:
+        """What `_refit` changes: it may pin an automatic size, or make do with fewer restarts."""
+        return {}
+
+
+class GridDescription(Description):
+    """A description whose models share work. Subclasses also fill `_score_together`."""
+
+    @classmethod
+    def score_grid(cls, grid: Sequence[Params], X: Floats, y: Ints, X_new: Floats) -> list[Outcome]:
+        try:
+            models = [cls(**params)._begin(X) for params in grid]
+            return list(cls._score_together(models, *cls.split(X, y), X_new)) if models else []
+        except OccError:
+            # One at a time, so that only the models at fault fail.
+            return super().score_grid(grid, X, y, X_new)
+
+    @classmethod
+    def _score_together(
+        cls, models: Sequence[Self], targets: Floats, outliers: Floats, X_new: Floats
+    ) -> Floats:
+        """One row of scores for each of these unfitted models."""
+        raise NotImplementedError
 
 
 class Learner(Scorer):

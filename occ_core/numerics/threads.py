@@ -74,3 +74,8 @@ def map_blocks(function: Callable[[Floats], Floats], X: Floats, block_rows: int)
     """Apply `function` to blocks of rows on all cores, and join the outputs along axis 0."""
     blocks = [X[start : start + block_rows] for start in range(0, max(len(X), 1), block_rows)]
     return np.concatenate(map_threads(function, blocks))
+
+
+def rows_per_block(width: int) -> int:
+    """Rows of this many numbers that stay in cache, yet keep a matrix product efficient."""
+    return max(100_000 // width, 256)

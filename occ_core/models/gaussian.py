@@ -1,0 +1,76 @@
+"""Descriptions by one ellipsoid: the plain Gaussian and two that resist stray targets."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from typing import Self
+
+import numpy as np
+
+from occ_core.arrays import Floats
+from occ_core.models.base import GridDescription
+from occ_core.numerics.ellipsoid import Ellipsoid, needed_shrinkage, squared_mahalanobis
+from occ_core.numerics.spectrum import column_scales
+
+
+class EllipsoidDescription(GridDescription):
+    """Scores by minus the squared Mahalanobis distance. Subclasses fill `_estimate`."""
+
+    reg: float | None
+
+    def _estimate(self, targets: Floats) -> Ellipsoid:
+        """The centre and covariance, before shrinkage."""
+        raise NotImplementedError
+
+    def _estimate_key(self) -> object:
+        """Equal for models whose `_estimate` is the same."""
+        return tuple({**self.get_params(deep=False), "reg": None}.values())
+
+    def _shrink(self, estimate: Ellipsoid, rows: int) -> Ellipsoid:
+        if self.reg is not None:
+            return estimate.shrunk(self.reg)
+        singular = estimate.variances.min() < 1e-8 * estimate.mean_variance
+        return estimate.shrunk(max(needed_shrinkage(rows, len(estimate.center)), 1e-3 * singular))
+
+    def _fit(self, targets: Floats, outliers: Floats) -> None:
+        fitted = self._shrink(self._estimate(targets), len(targets))
+        self.center_, self.scale_, self.axes_ = fitted.center, fitted.scale, fitted.axes
+        self.variances_, self.rest_ = fitted.variances, fitted.rest
+
+    def _score(self, X: Floats) -> Floats:
+        fitted = Ellipsoid(*(getattr(self, f"{field.name}_") for field in fields(Ellipsoid)))
+        return -fitted.distances(X)
+
+    @classmethod
+    def _score_together(
+        cls, models: Sequence[Self], targets: Floats, outliers: Floats, X_new: Floats
+    ) -> Floats:
+        keys = [model._estimate_key() for model in models]
+        scores = np.empty((len(models), len(X_new)))
+        for key in set(keys):
+            alike = [i for i, other in enumerate(keys) if other == key]
+            estimate = models[alike[0]]._estimate(targets)
+            shrunk = [models[i]._shrink(estimate, len(targets)) for i in alike]
+            scores[alike] = -squared_mahalanobis(shrunk, X_new)
+        return scores
+
+
+class GaussDD(EllipsoidDescription):
+    """The targets' mean and covariance.
+
+    A number for `reg` shrinks towards a sphere in the columns' own units. The default shrinks
+    only as much as the row count needs, and in standard deviations, so units do not matter.
+    """
+
+    def __init__(
+        self, fracrej: float = 0.1, reg: float | None = None, threshold_rule: str = "held_out"
+    ) -> None:
+        self.fracrej = fracrej
+        self.reg = reg
+        self.threshold_rule = threshold_rule
+
+    def _estimate(self, targets: Floats) -> Ellipsoid:
+        scale = np.ones(targets.shape[1]) if self.reg else column_scales(targets)
+        return Ellipsoid.of(targets, scale)
+
+    def _estimate_key(self) -> object:
+        return bool(self.reg)
