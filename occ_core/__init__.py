@@ -14,6 +14,7 @@ _LAZY = {
     "SearchResult": "occ_core.searching.result",
     "Model": "occ_core.searching.model",
     "Choice": "occ_core.selection.choice",
+    "evaluate": "occ_core.selection.evaluation",
     "Goal": "occ_core.selection.goals",
     "load": "occ_core.store.model_file",
     "read_table": "occ_core.data.table",

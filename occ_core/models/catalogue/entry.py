@@ -106,7 +106,7 @@ class Method:
         return found
 
     def parameter(self, name: str) -> Parameter:
-        for parameter in self.parameters:
+        for parameter in (*self.parameters, SCALING):
             if parameter.name == name:
                 return parameter
         known = ", ".join(parameter.name for parameter in self.parameters)
@@ -126,3 +126,11 @@ THRESHOLD_RULE = Parameter(
 )
 THRESHOLD = (FRACREJ, THRESHOLD_RULE)
 SEED = Parameter("random_state", int, "Seed of the random choices.", low=0, optional=True)
+# Not a constructor argument: any grid may vary how the search scales columns for a method.
+SCALING = Parameter(
+    "scaling",
+    str,
+    "Standardise columns over all rows or over the positives, replace values by their ranks, "
+    "or leave them as they are.",
+    choices=("all", "positives", "rank", "none"),
+)

@@ -1,0 +1,40 @@
+"""One model of a search: a method and the values of its parameters."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from occ_core.models.catalogue import method_named
+from occ_core.models.catalogue.entry import SCALING, SEED, Params
+
+ENSEMBLE = "ensemble"
+
+
+@dataclass(frozen=True)
+class Spec:
+    method: str  # a catalogue name, or `ENSEMBLE`
+    params: Params = field(default_factory=dict)
+
+    @property
+    def scaling(self) -> str:
+        default = "positives" if method_named(self.method).kind == "one-class" else "all"
+        return str(self.params.get(SCALING.name, default))
+
+    def arguments(self, seed: int) -> Params:
+        """What the estimator's constructor takes."""
+        seeded = any(p.name == SEED.name for p in method_named(self.method).parameters)
+        arguments = {name: value for name, value in self.params.items() if name != SCALING.name}
+        return {SEED.name: seed, **arguments} if seeded else arguments
+
+    @property
+    def key(self) -> str:
+        return json.dumps([self.method, self.params], sort_keys=True, default=repr)
+
+    @property
+    def label(self) -> str:
+        values = ", ".join(f"{name}={_short(value)}" for name, value in self.params.items())
+        return f"{self.method} ({values})" if values else self.method
+
+
+def _short(value: Any) -> str:
+    return f"{value:.4g}" if isinstance(value, float) else str(value)

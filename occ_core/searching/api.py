@@ -1,0 +1,78 @@
+"""`occ.search`."""
+
+from collections.abc import Mapping, Sequence
+from numbers import Integral
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from occ_core.data.dataset import Dataset
+from occ_core.models.catalogue.entry import Grid
+from occ_core.searching.plan import make_plan
+from occ_core.searching.result import SearchResult
+from occ_core.searching.run import Progress, run_search
+from occ_core.searching.settings import Settings
+
+
+def search(
+    X: Any,
+    y: ArrayLike | None = None,
+    *,
+    preset: str = "standard",
+    methods: Sequence[str] | None = None,
+    grid: Mapping[str, Grid] | None = None,
+    folds: int | ArrayLike | None = None,
+    groups: ArrayLike | None = None,
+    keep: Sequence[str] = (),
+    categorical: Sequence[str] = (),
+    dissimilarities: bool = False,
+    ensembles: bool | None = None,
+    reserve: int = 0,
+    n_jobs: int | None = None,
+    scheduler: str | None = None,
+    random_state: int = 0,
+    progress: Progress | None = None,
+) -> SearchResult:
+    """Cross-validate many models once, and keep every held-out score.
+
+    Parameters
+    ----------
+    X : DataFrame, array or Dataset
+        One row per case. Text, dates and gaps are prepared inside each fold.
+    y : array, optional
+        1 positive, 0 unlabeled, -1 known negative. Without it, every row is a positive.
+    preset : "quick", "standard", "thorough" or "oneclass"
+    methods, grid : optional
+        Catalogue names, or `{name: {parameter: values}}`, to try instead of the preset's methods.
+    folds : int or array, optional
+        The number of folds, or each row's fold.
+    groups : array, optional
+        Rows of one group (a site, a patient) stay in one fold.
+    keep, categorical : column names
+        Columns to use although they look like identifiers, and numbers that are really codes.
+    dissimilarities : bool
+        X holds each row's dissimilarity to other rows, not features.
+    ensembles : bool, optional
+        Add blends of the best models. By default, only when the preset chooses the methods.
+    reserve : int
+        Positives to keep out of the search, for `SearchResult.guarantee`.
+    n_jobs, scheduler : optional
+        Threads to use (default: all cores), or the address of a Dask scheduler.
+    progress : callable, optional
+        Called with the share of the work that is done.
+    """
+    count = int(folds) if isinstance(folds, Integral) else None
+    names = [methods] if isinstance(methods, str) else methods
+    settings = Settings(preset, names, grid, count, int(random_state), reserve, ensembles)
+    dataset = X
+    if not isinstance(X, Dataset):
+        dataset = Dataset.from_arrays(
+            X,
+            y,
+            groups=groups,
+            folds=folds if count is None else None,
+            keep=keep,
+            categorical=categorical,
+            dissimilarities=dissimilarities,
+        )
+    return run_search(make_plan(dataset, settings), n_jobs, scheduler, progress)

@@ -1,0 +1,68 @@
+"""Which models a search tries when it is not told. Nothing here imports a numeric library."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from occ_core.models.catalogue import METHODS
+from occ_core.models.catalogue.entry import Grid
+
+DEFAULT = (None,)
+BOTH = (None, "rank")
+
+
+@dataclass(frozen=True)
+class Preset:
+    title: str
+    description: str
+    # Each method's default grid is tried under these scalings; None is the method's usual one.
+    methods: Mapping[str, tuple[str | None, ...]]
+    folds: int = 5
+    grids: Mapping[str, Grid] = field(default_factory=dict)  # in place of the default grids
+    rows: int = 100_000  # held-out scoring uses a sample of at most this many
+
+
+NOTEBOOK_GRIDS: dict[str, Grid] = {
+    "biased_svm": {
+        "gamma": [0.1, 1.0, 10.0, 100.0],
+        "c_unlabeled": [2.0**power for power in range(-10, 15, 3)],
+        "c_multiplier": [2.0**power for power in range(2, 15, 2)],
+    },
+    "ocsvm": {
+        "gamma": [0.001, 0.01, 0.1, 1.0, 10.0, 100.0],
+        "nu": [0.01, 0.05, 0.1, 0.15, 0.2, 0.25],
+    },
+}
+
+PRESETS: dict[str, Preset] = {
+    "quick": Preset(
+        "Quick",
+        "A few strong methods, for a first look.",
+        dict.fromkeys(["biased_svm", "extra_trees", "logistic", "gauss_dd", "knndd"], DEFAULT),
+        rows=20_000,
+    ),
+    "standard": Preset(
+        "Standard",
+        "The methods that win most often, and ensembles of the best.",
+        {
+            "biased_svm": BOTH,
+            **dict.fromkeys(["boosted_trees", "random_forest", "extra_trees", "maxent"], DEFAULT),
+            **dict.fromkeys(["logistic", "gauss_dd", "knndd", "parzen_dd", "ocsvm"], DEFAULT),
+        },
+    ),
+    "thorough": Preset(
+        "Thorough",
+        "Every method, on ten folds.",
+        dict.fromkeys(METHODS, DEFAULT) | dict.fromkeys(["biased_svm", "logistic"], BOTH),
+        folds=10,
+    ),
+    "oneclass": Preset(
+        "oneClass",
+        "The analysis of the R package oneClass: 252 biased SVMs, ten folds, pooled PPP.",
+        {"biased_svm": DEFAULT},
+        folds=10,
+        grids=NOTEBOOK_GRIDS,
+    ),
+}
+
+# With positives alone, these take the place of a preset's PU methods.
+FOR_POSITIVES_ONLY = ("gauss_dd", "mog_dd", "parzen_dd", "knndd", "alp", "ocsvm", "iforest")

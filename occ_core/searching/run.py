@@ -1,0 +1,130 @@
+"""Running a plan's tasks, and joining what they return into a result."""
+
+from collections.abc import Callable, Container, Generator, Mapping
+from concurrent.futures import ThreadPoolExecutor, as_completed
+
+import numpy as np
+
+from occ_core.arrays import Floats
+from occ_core.errors import OccError
+from occ_core.models.catalogue import method_named
+from occ_core.models.spec import ENSEMBLE, Spec
+from occ_core.numerics.threads import cores, single_core
+from occ_core.searching.plan import Plan
+from occ_core.searching.result import Failure, SearchResult
+from occ_core.searching.tasks import Task, TaskResult, run_task
+from occ_core.selection.consistency import is_consistent
+from occ_core.selection.ensembles import blends
+
+# Called with the share of the work that is done.
+Progress = Callable[[float], None]
+
+ENSEMBLE_THRESHOLD = 0.5
+
+
+def run_search(
+    plan: Plan,
+    n_jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> SearchResult:
+    done, spent, total = {}, 0.0, sum(task.seconds for task in plan.tasks)
+    for task, result in run_plan(plan, n_jobs, scheduler):
+        done[task.key] = result
+        spent += task.seconds
+        if progress:
+            progress(1.0 if len(done) == len(plan.tasks) else spent / total)
+    return assemble(plan, done)
+
+
+def run_plan(
+    plan: Plan,
+    n_jobs: int | None = None,
+    scheduler: str | None = None,
+    done: Container[str] | None = None,
+) -> Generator[tuple[Task, TaskResult], None, None]:
+    """Yield each task as it finishes, skipping the keys in `done`. Closing this cancels."""
+    if n_jobs is not None and n_jobs < 1 and n_jobs != -1:
+        raise OccError("The number of jobs must be 1 or more, or -1 for all cores.")
+    tasks = [task for task in plan.tasks if task.key not in (done or ())]
+    if scheduler:
+        from occ_core.searching.cluster import run_on_cluster  # Dask is optional
+
+        yield from run_on_cluster(plan.data, tasks, scheduler)
+        return
+    for name in {spec.method for spec in plan.specs}:
+        method_named(name).estimator  # noqa: B018  (imports that race in threads can deadlock)
+    pool = ThreadPoolExecutor(cores() if n_jobs in (None, -1) else n_jobs)
+    try:
+        futures = {pool.submit(run_task, plan.data, task): task for task in tasks}
+        for future in as_completed(futures):
+            yield futures[future], future.result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def assemble(plan: Plan, done: Mapping[str, TaskResult]) -> SearchResult:
+    """The result of the models whose folds are all in `done`."""
+    data, base = plan.data, plan.base
+    index = {spec.key: position for position, spec in enumerate(plan.specs)}
+    matrix = np.empty((len(plan.specs), len(data.labels)))
+    rejected, finished = np.zeros(len(plan.specs)), np.zeros(len(plan.specs), dtype=int)
+    errors: dict[int, str] = {}
+    for task in plan.tasks:
+        if result := done.get(task.key):
+            models = np.array([index[spec.key] for spec in task.specs])
+            columns = np.flatnonzero(data.column_folds == task.fold)
+            matrix[np.ix_(models, columns)] = result.scores
+            positives = result.scores[:, data.labels[columns] > 0]
+            rejected[models] += (positives < result.training_cuts[:, None]).sum(axis=1)
+            finished[models] += 1
+            errors = {int(m): e for m, e in zip(models, result.errors, strict=True) if e} | errors
+    failed = [*plan.refused, *(Failure(plan.specs[m], errors[m]) for m in sorted(errors))]
+    kept = [m for m in np.flatnonzero(finished == data.fold_count) if m not in errors]
+    if not kept and base is None:
+        reasons = "".join(f" {f.spec.label}: {f.reason}" for f in failed[:1])
+        raise OccError(f"No model could be fitted.{reasons}" if failed else "No model finished.")
+    notes = list(plan.notes)
+    if unfinished := len(plan.specs) - len(kept) - len(errors):
+        notes.append(f"The search was stopped with {unfinished:,} models unfinished.")
+
+    specs = [plan.specs[m] for m in kept]
+    matrix = matrix if len(kept) == len(matrix) else matrix[kept]
+    positives = int((data.labels > 0).sum())
+    consistent = is_consistent(rejected[kept] / positives, positives)
+    found = SearchResult.of(
+        plan.dataset,
+        plan.settings,
+        plan.sample,
+        data,
+        matrix=matrix,
+        specs=specs,
+        own_thresholds=_own_thresholds(specs, matrix[:, data.labels > 0], data.seed),
+        consistent=consistent | (data.background != "artificial"),
+        failed=failed,
+        notes=notes,
+    )
+    found = base.joined(found) if base else found
+    return _with_ensembles(found) if plan.settings.builds_ensembles else found
+
+
+def _own_thresholds(specs: list[Spec], positives: Floats, seed: int) -> Floats:
+    return np.array(
+        [
+            method_named(spec.method).estimator(**spec.arguments(seed)).own_threshold(scores)
+            for spec, scores in zip(specs, positives, strict=True)
+        ]
+    )
+
+
+def _with_ensembles(result: SearchResult) -> SearchResult:
+    if result.background == "artificial":
+        return result  # artificial outliers are too easy to say which models complement each other
+    methods = [spec.method for spec in result.specs]
+    auc = np.where(np.equal(methods, ENSEMBLE), 0.0, result.curves.auc)
+    with single_core():
+        found = blends(result.matrix, result.labels, auc, methods)
+    known = {tuple(blend.members) for blend in result.blends.values()}
+    return result.with_blends(
+        [b for b in found if tuple(b.members) not in known], ENSEMBLE_THRESHOLD
+    )

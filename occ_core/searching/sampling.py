@@ -1,0 +1,86 @@
+"""Which rows a search uses: a sample of a large table, less any reserved positives."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from occ_core.arrays import Ints
+from occ_core.data.dataset import Dataset
+from occ_core.data.folds import assign_folds
+from occ_core.errors import OccError
+from occ_core.models.catalogue.entry import Method
+from occ_core.searching.presets import PRESETS
+from occ_core.searching.settings import Settings
+
+MAX_CELLS = 12_000_000  # of one fold's encoded table
+MIN_ROWS = 2_500
+MIN_POSITIVES = 3
+UNLABELED_FOR_SCALING = 2_000
+
+
+@dataclass(frozen=True)
+class Sample:
+    rows: Ints  # of the dataset, in its order
+    folds: Ints  # one per row of `rows`
+    reserved: Ints
+
+
+def draw_sample(dataset: Dataset, settings: Settings, width: int) -> tuple[Sample, list[str]]:
+    preset, rng = PRESETS[settings.preset], np.random.default_rng(settings.seed)
+    reserved, set_aside = _reserve(dataset, settings.reserve, rng)
+    available = np.flatnonzero(~np.isin(np.arange(len(dataset.y)), set_aside))
+    if (positives := int((dataset.y[available] > 0).sum())) < MIN_POSITIVES:
+        left = " after reserving some" if settings.reserve else ""
+        raise OccError(
+            f"A search needs at least {MIN_POSITIVES} positives, and there are {positives}{left}."
+        )
+    limit = min(preset.rows, max(MIN_ROWS, MAX_CELLS // width))
+    rows = available[balanced_sample(dataset.y[available], limit, rng.random(len(available)))]
+    folds, notes = assign_folds(dataset.take(rows), settings.folds or preset.folds, settings.seed)
+    if len(rows) < len(available):
+        y = dataset.y[rows]
+        notes.append(
+            f"The search uses a random sample of {(y > 0).sum():,} positives and "
+            f"{(y <= 0).sum():,} other rows. The chosen model scores every row."
+        )
+    if len(reserved):
+        notes.append(f"{len(reserved):,} positives are reserved for a recall guarantee.")
+    return Sample(rows, folds, reserved), notes
+
+
+def balanced_sample(y: Ints, limit: int, priority: np.ndarray) -> Ints:
+    """At most `limit` rows, in order. Small classes stay whole; the large ones share the rest."""
+    if len(y) <= limit:
+        return np.arange(len(y))
+    classes = sorted((np.flatnonzero(y == label) for label in np.unique(y)), key=len)
+    kept = []
+    for done, rows in enumerate(classes):
+        kept.append(rows[np.argsort(priority[rows])[: limit // (len(classes) - done)]])
+        limit -= len(kept[-1])
+    return np.sort(np.concatenate(kept))
+
+
+def training_sample(method: Method, y: Ints, priority: np.ndarray) -> Ints:
+    """The rows that one method trains on. The folds and the final fit share `priority`."""
+    if method.kind == "pu":
+        return balanced_sample(y, method.max_rows, priority)
+    # A one-class method sees unlabeled rows only in the scaling of its columns.
+    learned = (y > 0) | ((y < 0) & method.uses_negatives)
+    parts = (
+        (np.flatnonzero(learned), method.max_rows),
+        (np.flatnonzero(y == 0), UNLABELED_FOR_SCALING),
+    )
+    kept = [rows[balanced_sample(y[rows], limit, priority[rows])] for rows, limit in parts]
+    return np.sort(np.concatenate(kept))
+
+
+def _reserve(dataset: Dataset, count: int, rng: np.random.Generator) -> tuple[Ints, Ints]:
+    """The reserved positives, and all rows that must stay out of the search with them."""
+    positives = rng.permutation(np.flatnonzero(dataset.y > 0)) if count else np.arange(0)
+    if dataset.groups is None:
+        return np.sort(positives[:count]), positives[:count]
+    # Rows of one group are not independent, so each reserved group lends one positive.
+    groups, first = np.unique(dataset.groups[positives], return_index=True)
+    chosen = rng.permutation(len(groups))[:count]
+    set_aside = np.flatnonzero(np.isin(dataset.groups, groups[chosen]))
+    return np.sort(positives[first[chosen]]), set_aside

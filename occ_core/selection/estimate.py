@@ -1,0 +1,25 @@
+"""A number that is not known exactly."""
+
+from dataclasses import dataclass
+
+from scipy.special import ndtri
+
+CONFIDENCE = 0.9
+Z = float(ndtri(0.5 + CONFIDENCE / 2))
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value with its 90% interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+def proportion(share: float, n: int) -> Estimate:
+    """A share of `n` rows, with Wilson's interval."""
+    share = min(max(share, 0.0), 1.0)
+    centre = (share + Z**2 / (2 * n)) / (1 + Z**2 / n)
+    half = Z * (share * (1 - share) / n + Z**2 / (4 * n**2)) ** 0.5 / (1 + Z**2 / n)
+    return Estimate(share, min(max(centre - half, 0.0), share), max(min(centre + half, 1.0), share))

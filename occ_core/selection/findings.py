@@ -1,0 +1,63 @@
+"""Plain warnings for when the data cannot support a choice."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtri
+
+from occ_core.arrays import Floats, Ints
+from occ_core.selection.choice import percent
+from occ_core.selection.curves import Curves
+from occ_core.selection.estimate import proportion
+
+FEW_POSITIVES = 30
+GIVEAWAY_AUC = 0.998
+MOSTLY_POSITIVE = 0.7
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str  # "chance", "few_positives", "giveaway" or "overlap"
+    text: str  # plain text; it may quote a column's name
+
+
+def score_findings(curves: Curves, share: float | None) -> list[Finding]:
+    found = []
+    positives, unlabeled = curves.positives, curves.unlabeled
+    # The best of many useless models still looks a little better than 0.5.
+    error = np.sqrt((positives + unlabeled + 1) / (12 * positives * unlabeled))
+    if curves.auc.max() < 0.5 + ndtri(1 - 0.02 / len(curves.auc)) * error:
+        text = (
+            "No model tells the positives from the other rows better than chance. "
+            "More positives or more telling columns are needed before any choice can be trusted."
+        )
+        found.append(Finding("chance", text))
+    elif share is not None and share > MOSTLY_POSITIVE:
+        text = (
+            "Most unlabeled rows look like the positives. Either most of them are positive, or "
+            "these columns barely tell the classes apart and the estimated precision is too high."
+        )
+        found.append(Finding("overlap", text))
+    if positives < FEW_POSITIVES:
+        example = proportion(0.9, positives)
+        text = (
+            f"With only {positives} positives the figures are rough: a TPR of 90% could be "
+            f"anywhere from {percent(example.low)} to {percent(example.high)}. "
+            f"Label at least {FEW_POSITIVES} if you can."
+        )
+        found.append(Finding("few_positives", text))
+    return found
+
+
+def giveaway_findings(columns: Floats, names: list[str], y: Ints) -> list[Finding]:
+    """Columns that alone separate the groups, which hidden positives should make impossible."""
+    auc = Curves.of(np.ascontiguousarray(columns.T), y).auc
+    giveaways = [name for name, a in zip(names, auc, strict=True) if max(a, 1 - a) >= GIVEAWAY_AUC]
+    return [
+        Finding(
+            "giveaway",
+            f"The column “{name}” alone separates the labeled rows from the unlabeled ones. "
+            "If it records how rows were collected or labeled, leave it out and search again.",
+        )
+        for name in list(dict.fromkeys(giveaways))[:5]
+    ]

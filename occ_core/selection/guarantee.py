@@ -1,0 +1,48 @@
+"""A threshold whose recall holds with a stated confidence."""
+
+from dataclasses import dataclass
+from math import ceil, log
+
+import numpy as np
+from scipy.special import bdtr
+
+from occ_core.arrays import Floats
+from occ_core.errors import OccError
+
+
+@dataclass(frozen=True)
+class Guarantee:
+    recall: float
+    confidence: float
+    reserved: int
+    needed: int
+    threshold: float | None  # None when too few positives were reserved
+
+    @property
+    def sentence(self) -> str:
+        promise = f"at least {self.recall * 100:g}% of new positives"
+        sure = f"{self.confidence * 100:g}% confidence"
+        if self.threshold is None:
+            return (
+                f"To promise {promise} with {sure}, the search must reserve {self.needed} "
+                f"positives; it reserved {self.reserved}."
+            )
+        return f"With {sure}, the model accepts {promise} at threshold {self.threshold:.4g}."
+
+
+def positives_needed(recall: float, confidence: float = 0.95) -> int:
+    """The fewest reserved positives that can back the promise."""
+    if not (0 < recall < 1 and 0 < confidence < 1):
+        raise OccError("Recall and confidence must lie between 0 and 1, like 0.9 and 0.95.")
+    return ceil(log(1 - confidence) / log(recall))
+
+
+def guarantee(scores: Floats, recall: float, confidence: float = 0.95) -> Guarantee:
+    """`scores` are the final model's, for positives that neither training nor selection saw."""
+    needed, n = positives_needed(recall, confidence), len(scores)
+    # A cut at the k-th lowest score is too high only if fewer than k scores lie below the true cut.
+    k = int((bdtr(np.arange(n), n, 1 - recall) <= 1 - confidence).sum())
+    cut = float(np.sort(scores)[k - 1]) if k else None
+    # Just under the score, so that rounding cannot reject rows tied with it.
+    threshold = None if cut is None else cut - 1e-9 * (1 + abs(cut))
+    return Guarantee(recall, confidence, n, needed, threshold)
