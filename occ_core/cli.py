@@ -1,0 +1,147 @@
+"""The command line's arguments. Numeric libraries load only once a command runs."""
+
+import sys
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from occ_core import __version__
+from occ_core.errors import OccError
+from occ_core.models.catalogue import METHODS
+from occ_core.searching.presets import PRESETS
+from occ_core.selection.goals import GOALS
+
+MANY: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
+
+
+class Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise OccError(f"{message}. See '{self.prog} --help'.")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if not words or words[0].split("=")[0] in ("--port", "--host", "--scheduler"):
+        words.insert(0, "dashboard")
+    try:
+        _run(build_parser().parse_args(words))
+    except OccError as error:
+        print(f"occ: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _run(args: Namespace) -> None:
+    if args.command == "methods":
+        _print_methods()
+    elif args.command == "dashboard":
+        from occ_core.hosting.launch import launch
+
+        launch(args.host, args.port, args.scheduler)
+    else:
+        from occ_core import commands
+
+        getattr(commands, args.command)(args)
+
+
+def _print_methods() -> None:
+    for method in METHODS.values():
+        print(f"{method.name}: {method.description}")
+        for parameter in method.parameters:
+            print(f"    {parameter.name}: {parameter.help}")
+
+
+def build_parser() -> ArgumentParser:
+    parser = Parser(
+        prog="occ",
+        description="Choose a one-class or positive-unlabeled model and its threshold. "
+        "With no command, start the dashboard.",
+    )
+    parser.add_argument("--version", action="version", version=__version__)
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    dashboard = commands.add_parser("dashboard", help="start the dashboard")
+    dashboard.add_argument("--port", type=int, help="default: the first free one from 8501")
+    dashboard.add_argument("--host", help="default: loopback; any other needs an access key")
+    dashboard.add_argument("--scheduler", metavar="ADDRESS", help="search on a Dask cluster")
+
+    search = commands.add_parser("search", help="search models and recommend one")
+    search.add_argument("file", metavar="FILE", help="CSV, TSV, gzipped CSV, xlsx or Parquet")
+    _add_roles(search)
+    _add_search(search)
+    _add_answer(search)
+    _add_reading(search)
+
+    predict = commands.add_parser("predict", help="score a file with a saved model")
+    predict.add_argument("model", metavar="MODEL.occ")
+    predict.add_argument("file", metavar="FILE")
+    predict.add_argument(
+        "--out", required=True, metavar="FILE", help="the input, plus `score` and `accepted`"
+    )
+    _add_reading(predict)
+
+    commands.add_parser("methods", help="list the methods and their parameters")
+    return parser
+
+
+def _add_roles(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("labels and columns").add_argument
+    add("--unlabeled", metavar="FILE", help="unlabeled rows; FILE then holds the positives")
+    add("--label", metavar="COL", help="the column that says which rows are positive")
+    add("--positive", metavar="VALUE", help="its positive value; repeat for more", action="append")
+    add("--negative", metavar="VALUE", help="a value that marks known negatives", action="append")
+    add("--positives-only", action="store_true", help="there is no label: all rows are positive")
+    add("--ignore", metavar="COL", help="columns to leave out", **MANY)
+    add("--keep", metavar="COL", help="columns to use though they look like identifiers", **MANY)
+    add("--categorical", metavar="COL", help="number columns that are really codes", **MANY)
+    add("--dissimilarities", action="store_true", help="FILE holds dissimilarities between rows")
+
+
+def _add_search(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("search")
+    add = group.add_argument
+    add("--preset", choices=PRESETS, default="standard", help="default: standard")
+    add("--methods", metavar="A,B", help=f"instead of the preset's: {', '.join(METHODS)}")
+    add("--folds", type=int, metavar="K", help="default: the preset's")
+    folds = group.add_mutually_exclusive_group().add_argument
+    folds("--fold-column", metavar="COL", help="each row's fold")
+    folds("--group-column", metavar="COL", help="rows of one site or patient share a fold")
+    folds("--coordinates", nargs=2, metavar=("X", "Y"), help="folds are spatial blocks")
+    add("--block-size", type=float, metavar="SIDE", help="of a spatial block")
+    add("--seed", type=int, default=0, metavar="N", help="default: 0")
+    add("--jobs", type=int, metavar="N", help="default: all cores")
+    add("--scheduler", metavar="ADDRESS", help="run on a Dask cluster")
+
+
+def _add_answer(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("answer").add_argument
+    add("--goal", metavar="NAME[=N]", help=f"such as recall=0.95; one of {', '.join(GOALS)}")
+    add("--share", type=float, help="the share of positives among the unlabeled rows, if known")
+    add(
+        "--guarantee",
+        type=float,
+        metavar="RECALL",
+        help="reserve positives, and cut so that this recall holds with 95%% confidence",
+    )
+    add("--model", metavar="OUT.occ", help="save the chosen model")
+    add("--out", metavar="FILE", help="save the rows as CSV, with held-out scores")
+    add("--json", action="store_true", help="print one JSON object")
+
+
+def _add_reading(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("reading the file (detected unless given)").add_argument
+    add("--encoding")
+    add("--delimiter")
+    add("--decimal", choices=[".", ","], metavar="MARK")
+    add("--skip-rows", type=int, metavar="N")
+    add("--header", action=BooleanOptionalAction)
+    add("--sheet", metavar="NAME")
+    add("--day-first", action="store_const", const=True, help="01/02 is the first of February")
+    add("--month-first", action="store_const", const=False, dest="day_first")
+    add("--missing", metavar="VALUE", action="append", help="one more spelling of a gap")
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,184 @@
+"""What `occ search` and `occ predict` do."""
+
+import json
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from dataclasses import asdict, fields
+from pathlib import Path
+from typing import Any
+
+from occ_core.applying.export import scored_csv
+from occ_core.applying.scoring import score_file
+from occ_core.atomic import user_output
+from occ_core.data.options import ReadOptions
+from occ_core.data.roles import Roles
+from occ_core.data.source import Source
+from occ_core.errors import OccError
+from occ_core.searching.plan import make_plan
+from occ_core.searching.result import SearchResult
+from occ_core.searching.run import run_search
+from occ_core.searching.settings import Settings
+from occ_core.selection.choice import Choice, percent
+from occ_core.selection.goals import Goal
+from occ_core.selection.guarantee import positives_needed
+from occ_core.store.analyses import Store
+from occ_core.store.model_file import load
+
+
+def search(args: Namespace) -> None:
+    # Whatever can be refused is refused before the wait.
+    goal = _goal(args.goal)
+    settings = Settings(
+        args.preset,
+        None if args.methods is None else args.methods.replace(",", " ").split(),
+        folds=args.folds,
+        seed=args.seed,
+        reserve=0 if args.guarantee is None else positives_needed(args.guarantee),
+    )
+    if args.share is not None and not 0 < args.share < 1:
+        raise OccError("--share must lie between 0 and 1, like 0.1 for 10%.")
+    _check_outputs([args.model, args.out], [args.file, args.unlabeled])
+    store = Store()
+    source = Source.from_files(args.file, args.unlabeled, _roles(args), _options(args))
+    plan = make_plan(source.dataset(), settings)
+    _tell(*plan.notes)
+    _tell(
+        f"Fitting {len(plan.specs):,} models on {plan.data.fold_count} folds. "
+        "A method's first use also compiles it."
+    )
+    result = run_search(plan, args.jobs, args.scheduler, _progress("Searching"))
+    analysis = store.create(source, dataset=result.dataset)
+    store.save_result(analysis, result)
+
+    choice = result.recommend(goal, positive_share=args.share)
+    remarks = [finding.text for finding in result.findings]
+    if args.guarantee is not None:
+        promise = result.guarantee(choice, args.guarantee)
+        choice = result.choose(choice.model, promise.threshold, positive_share=args.share)
+        remarks.append(promise.sentence)
+    model = result.fit(choice) if args.model else None
+    if model:
+        model.save(args.model)
+    if args.out:
+        scored = result.scored(choice, model)
+        with user_output(args.out) as file:
+            file.write(scored_csv(source.rows(), scored["score"], scored["accepted"]))
+    if args.json:
+        print(json.dumps(_summary(analysis, result, choice, remarks)))
+    else:
+        print(*_report(analysis, result, choice, remarks), sep="\n")
+
+
+def predict(args: Namespace) -> None:
+    _check_outputs([args.out], [args.model, args.file])
+    summary = score_file(
+        load(args.model), args.file, args.out, _options(args), _progress("Scoring")
+    )
+    _tell(*summary.notes, f"Accepted {summary.accepted:,} of {summary.rows:,} rows.")
+
+
+def _goal(text: str | None) -> Goal | None:
+    if text is None:
+        return None
+    name, _, number = text.partition("=")
+    try:
+        value = float(number) if number else None
+    except ValueError:
+        raise OccError(f"--goal takes a number after '=', not {number!r}.") from None
+    return Goal(name, value)
+
+
+def _roles(args: Namespace) -> Roles:
+    return Roles(
+        label=args.label,
+        positive=tuple(args.positive or ()),
+        negative=args.negative and tuple(args.negative),
+        positives_only=args.positives_only,
+        ignore=tuple(args.ignore),
+        keep=tuple(args.keep),
+        categorical=tuple(args.categorical),
+        group=args.group_column,
+        fold=args.fold_column,
+        coordinates=args.coordinates and tuple(args.coordinates),
+        block_size=args.block_size,
+        dissimilarities=args.dissimilarities,
+    )
+
+
+def _options(args: Namespace) -> ReadOptions:
+    return ReadOptions.from_dict({f.name: getattr(args, f.name) for f in fields(ReadOptions)})
+
+
+def _check_outputs(outputs: list[str | None], inputs: list[str | None]) -> None:
+    taken = {Path(name).resolve() for name in inputs if name}
+    for name in filter(None, outputs):
+        path = Path(name).resolve()
+        if path in taken:
+            raise OccError(f"Writing '{name}' would replace another file of this command.")
+        if path.is_dir() or not (path.exists() or os.access(path.parent, os.W_OK)):
+            raise OccError(f"Cannot write '{name}': give a file name in a folder that exists.")
+        taken.add(path)
+
+
+def _tell(*lines: str) -> None:
+    for line in lines:
+        print(line, file=sys.stderr)
+
+
+def _progress(verb: str) -> Callable[[float], None]:
+    """A line that updates on a terminal; in a log, one line per quarter."""
+    live, shown = sys.stderr.isatty(), 0
+
+    def show(share: float) -> None:
+        nonlocal shown
+        step = int(share * (100 if live else 4))
+        if step > shown:
+            shown = step
+            end = "\r" if live and share < 1 else "\n"
+            print(f"{verb}: {share:.0%}", end=end, file=sys.stderr, flush=True)
+
+    return show
+
+
+def _summary(
+    analysis: str, result: SearchResult, choice: Choice, remarks: list[str]
+) -> dict[str, Any]:
+    dataset = result.dataset
+    return {
+        "analysis": analysis,
+        "positives": dataset.positives,
+        "unlabeled": dataset.unlabeled,
+        "negatives": dataset.negatives,
+        "features": dataset.features,
+        "left_out": dataset.left_out,
+        "models": len(result.specs),
+        "failures": result.failures.to_dict("records"),
+        "notes": result.notes,
+        "findings": remarks,
+        "choice": {**asdict(choice), "positive_share": choice.positive_share},
+    }
+
+
+def _report(analysis: str, result: SearchResult, choice: Choice, remarks: list[str]) -> list[str]:
+    dataset = result.dataset
+    lines = [
+        f"{dataset.positives:,} positives, {dataset.unlabeled:,} unlabeled rows, "
+        f"{len(dataset.features):,} columns, {len(result.specs):,} models",
+        *(f"Failed: {f.spec.label}: {f.reason}" for f in result.failed),
+        f"Choice: {choice.label} at threshold {choice.threshold:.4g}",
+        choice.sentence,
+    ]
+    estimates = {
+        "TPR": choice.expected_tpr,
+        "PPP": choice.expected_ppp,
+        "precision": choice.precision,
+        "share of positives": choice.share,
+    }
+    lines += [
+        f"  estimated {name}: {percent(e.value)} (90% interval {percent(e.low)} to {percent(e.high)})"
+        for name, e in estimates.items()
+        if e
+    ]
+    return [*lines, *remarks, f"Saved as analysis {analysis}. Run `occ` to explore it."]
