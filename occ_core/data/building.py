@@ -79,8 +79,7 @@ def _read_labels(frame: pd.DataFrame, roles: Roles) -> tuple[Roles, Ints, list[s
 
 
 def _find_label(frame: pd.DataFrame, roles: Roles) -> str | None:
-    taken = [*roles.reserved(), *roles.ignore, *roles.keep, *roles.categorical]
-    candidates, obvious = label_candidates(frame.drop(columns=taken))
+    candidates, obvious = label_candidates(frame.drop(columns=list(roles.columns())))
     if roles.positive and obvious is None:
         holders = [name for name in candidates if Classes.of(frame[name]).among(roles.positive)]
         candidates = holders or frame.columns.tolist()

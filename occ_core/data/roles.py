@@ -39,6 +39,10 @@ class Roles:
     def from_dict(cls, fields: State) -> Self:
         return cls(**{k: tuple(v) if isinstance(v, list) else v for k, v in fields.items()})
 
+    def columns(self) -> set[str]:
+        """Every column that these roles name."""
+        return {*self.reserved(), *self.ignore, *self.keep, *self.categorical}
+
     def found_in(self, columns: Sequence[str]) -> Self:
         """With each column spelled as in `columns`, or an error that names the missing ones."""
         changes: dict[str, Any] = {}

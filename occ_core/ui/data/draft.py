@@ -1,0 +1,99 @@
+"""The data that a visitor is preparing, before it becomes an analysis."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from occ_core.data.building import build_dataset
+from occ_core.data.dataset import Dataset
+from occ_core.data.joining import join_tables
+from occ_core.data.roles import Roles
+from occ_core.data.source import File, Source
+from occ_core.data.table import Table
+from occ_core.ui import session
+
+Value = TypeVar("Value")
+
+_DRAFT = "data-draft"
+
+
+@dataclass
+class Draft:
+    """Widgets start from `source` and write back to it, so that a page change loses nothing."""
+
+    source: Source
+    analysis: str | None  # the one that was open when this began
+    saved: Source | None = None  # that analysis's own data, if this began as a copy of it
+    credit: str = ""
+    token: str = field(default_factory=lambda: secrets.token_hex(4))
+    _memo: dict[str, tuple[object, Any]] = field(default_factory=dict)
+
+    def key(self, name: str, *inputs: object) -> str:
+        """A widget's key. The widget starts afresh with another draft or other `inputs`."""
+        return f"{name}-{self.token}-{hash(inputs)}"
+
+    def remember(self, name: str, inputs: object, make: Callable[[], Value]) -> Value:
+        """The latest result under `name`, made again only when `inputs` change."""
+        if name not in self._memo or self._memo[name][0] != inputs:
+            self._memo.pop(name, None)
+            self._memo[name] = inputs, make()
+        return self._memo[name][1]
+
+    def set_roles(self, **changes: Any) -> None:
+        self.source = replace(self.source, roles=replace(self.source.roles, **changes))
+
+    def table(self, part: str = "file") -> Table:
+        """`part` is "file" or "unlabeled"."""
+        file: File = getattr(self.source, part)
+        return self.remember(part, file, file.table)
+
+    def joined(self) -> Table:
+        """All rows, of one file or two."""
+        if self.source.unlabeled is None:
+            return self.table()
+        files = self.source.file, self.source.unlabeled
+        return self.remember(
+            "joined", files, lambda: join_tables(self.table(), self.table("unlabeled"))[0]
+        )
+
+    def dataset(self) -> Dataset:
+        source = self.source
+        second = self.table("unlabeled") if source.unlabeled else None
+        return self.remember(
+            "dataset", source, lambda: build_dataset(self.table(), source.roles, second)
+        )
+
+    def forget_missing_columns(self) -> None:
+        """Reading a file another way can rename its columns, and the roles then start again."""
+        if not self.source.roles.columns() <= set(self.joined().frame):
+            self.source = replace(self.source, roles=Roles())
+
+
+def current_draft() -> Draft | None:
+    """What was picked on this page, or else the data of the open analysis."""
+    draft = st.session_state.get(_DRAFT)
+    if draft is None or draft.analysis != _open_analysis():
+        source, dataset = session.source(), session.dataset()
+        saved = source and dataset and replace(source, roles=dataset.roles)
+        draft = st.session_state[_DRAFT] = saved and Draft(saved, _open_analysis(), saved)
+    return draft
+
+
+def start_draft(source: Source | None, credit: str = "") -> None:
+    st.session_state[_DRAFT] = source and Draft(source, _open_analysis(), credit=credit)
+
+
+def save_and_search(draft: Draft) -> None:
+    """An analysis's data never changes, so any change starts a new one."""
+    if draft.source != draft.saved:
+        session.open_analysis(session.store().create(draft.source, dataset=draft.dataset()))
+    start_draft(None)
+    session.go("search")
+
+
+def _open_analysis() -> str | None:
+    analysis = session.analysis()
+    return analysis and analysis.id
