@@ -10,7 +10,6 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from occ_core.arrays import Floats, Ints
 from occ_core.errors import OccError
 from occ_core.models.base import require_state
-from occ_core.models.catalogue import method_of
 from occ_core.models.catalogue.entry import Params
 from occ_core.models.svdd import SVDD
 from occ_core.numerics.gram import Gram, LazyGram
@@ -56,9 +55,9 @@ class IncSVDD(SVDD):
 
         The model can score as soon as it has seen two different targets.
         """
-        method_of(type(self)).check(self.get_params(deep=False))
         first = not hasattr(self, "rows_")
         new = validate_data(self, X, dtype=np.float64, order="C", reset=first)
+        self._begin(new)
         labels = np.ones(len(new)) if y is None else np.sign(np.asarray(y, dtype=np.float64))
         if labels.shape != (len(new),) or np.isnan(labels).any():
             raise OccError("y must hold one label for each row of X.")

@@ -176,7 +176,7 @@ class LpDD(LinearProgramme):
         return np.multiply(values, 2 * self.s_, out=values)
 
     def _held_out_offset(self, held_out: Floats) -> float:
-        return threshold_above(-2 * self.s_ / self.scale_, held_out, self.fracrej, "a larger s")
+        return threshold_above(-2 * self.s_ / self.scale_, self, held_out)
 
 
 def _distances(rows: Floats, prototypes: int) -> Floats:

@@ -9,6 +9,7 @@ from occ_core.arrays import Floats, Ints
 from occ_core.errors import OccError
 from occ_core.models.background import threshold_above
 from occ_core.models.base import Description
+from occ_core.models.catalogue.entry import Params
 from occ_core.models.kernel_machine import KernelMachine
 from occ_core.models.thresholds import training_threshold
 from occ_core.numerics.gram import Gram
@@ -79,13 +80,18 @@ class MpmDD(KernelMachine, Description):
 
     def _offset(self, X: Floats, y: Ints) -> float:
         targets, outliers = self.split(X, y)
+        training = self._training_offset(targets)
         if self.threshold_rule == "training":
-            return self._training_offset(targets)
-        held_out = self._held_out_scores(targets, outliers)
-        return threshold_above(0.0, held_out, self.fracrej, "a larger sigma")
+            return training
+        # Leaving out a much repeated row changes the scale; the cut must still suit this model.
+        return min(threshold_above(0.0, self, self._held_out_scores(targets, outliers)), training)
 
     def _training_offset(self, targets: Floats) -> float:
-        return training_threshold(self._score(targets), self.fracrej, density=True)
+        cut = training_threshold(self._score(targets), self.fracrej, density=True)
+        return max(cut, 1e-9)  # far rows score 0
+
+    def _refit_params(self) -> Params:
+        return {"sigma": self.sigma_}
 
 
 def _moments(gram: Gram, n: int) -> Moments:

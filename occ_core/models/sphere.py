@@ -62,5 +62,5 @@ class Sphere(KernelMachine, Description):
         held_out = self._score_at(left_out_depths(gram, rows, *self._bounds(signs), sphere))
         if isinstance(gram, LazyGram) and isinstance(gram.kernel, Radial):
             background = self._from_sums(np.zeros(1), rows[:1])[0]
-            return threshold_above(background, held_out, self.fracrej, "a wider kernel")
+            return threshold_above(background, self, held_out)
         return self.own_threshold(held_out)

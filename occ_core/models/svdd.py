@@ -8,11 +8,12 @@ import numpy as np
 from occ_core.arrays import Floats, Ints
 from occ_core.errors import OccError
 from occ_core.models.sphere import Sphere
-from occ_core.numerics.distances import FARTHEST
+from occ_core.numerics.distances import FARTHEST, block_rows, distances_to
 from occ_core.numerics.gram import Gram
 from occ_core.numerics.kernels import Custom, Kernel, Linear, Polynomial, Radial
 from occ_core.numerics.qp import Solution
 from occ_core.numerics.sphere import centre_norm
+from occ_core.numerics.threads import map_blocks
 
 # Stands for no bound on an outlier's weight. Only one that cannot be left out reaches it.
 UNBOUNDED = 1e4
@@ -94,6 +95,14 @@ class SVDD(Sphere):
         self.intercept_, self.squared_radius_ = -norm, squared_radius
         return sphere.weights
 
+    def _score(self, X: Floats) -> Floats:
+        if not isinstance(self._kernel(), Linear):
+            return super()._score(X)
+        # The centre is a plain row, so one distance replaces a sum over the support vectors.
+        centre = self.origin_ + self.weights_[None] @ (self.support_vectors_ - self.origin_)
+        return -map_blocks(distances_to(centre), X, block_rows(centre))[:, 0]
+
+    @np.errstate(over="ignore", invalid="ignore")
     def _from_sums(self, sums: Floats, X: Floats) -> Floats:
         return self._from_products(sums, self._kernel().diagonal(X))
 

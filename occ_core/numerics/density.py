@@ -15,7 +15,7 @@ MOST_QUERIES = 2000  # the width is judged on this many rows, each against all t
 def log_densities(X: Floats, rows: Floats, widths: Floats, *, leave_out: bool = False) -> Floats:
     """One row per row of `X`, one column per width. `leave_out` skips rows equal to the query."""
     measure = distances_to(rows)
-    rates = 0.5 / widths / widths
+    rates = 0.5 / np.clip(widths, 1e-150, 1e150) ** 2
     sums = map_blocks(lambda X: _log_means(measure(X), rates, leave_out), X, block_rows(rows))
     return sums - rows.shape[1] * np.log(widths * np.sqrt(2 * np.pi))
 

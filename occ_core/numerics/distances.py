@@ -13,8 +13,8 @@ FARTHEST = 1e300
 CANCELLED = 1e-7
 
 
-def distances_to(reference: Floats) -> Callable[[Floats], Floats]:
-    """A function that gives the squared distance from each of its rows to each reference row."""
+def distances_to(reference: Floats) -> Callable[..., Floats]:
+    """A function of `X` (and `out`): the squared distances from its rows to those given here."""
     # Centring keeps the expansion exact for data far from the origin. Only the reference
     # decides the centre, so a row's distances do not depend on the rows beside it.
     sample = reference[:: max(1, len(reference) // 8)]
@@ -22,10 +22,10 @@ def distances_to(reference: Floats) -> Callable[[Floats], Floats]:
     centred = np.subtract(reference, centre, order="C", dtype=np.float64)
     norms = np.einsum("ij,ij->i", centred, centred)
 
-    def measure(X: Floats) -> Floats:
+    def measure(X: Floats, out: Floats | None = None) -> Floats:
         X = np.subtract(X, centre, order="C", dtype=np.float64)
         with np.errstate(over="ignore", invalid="ignore"):
-            distances = X @ centred.T
+            distances = np.matmul(X, centred.T, out=out)
         _expand_squares(distances, X, centred, norms)
         return distances
 
@@ -39,7 +39,7 @@ def squared_distances(X: Floats, reference: Floats) -> Floats:
 
 def block_rows(reference: Floats) -> int:
     """How many rows to measure against `reference` at once for the result to stay in cache."""
-    return int(np.clip(2**16 // max(reference.shape), 64, 8192))
+    return min(max(2**16 // max(reference.shape), 64), 8192)
 
 
 def typical_squared_distance(X: Floats) -> float:

@@ -5,18 +5,24 @@ from math import factorial, log
 import numpy as np
 
 from occ_core.arrays import Floats
+from occ_core.numerics.distances import FARTHEST
 from occ_core.numerics.jit import vectorised
 
 # Smaller values become 0. Products of them would be denormal, which many processors are slow at.
 LOWEST_EXPONENT = -150.0
-# The Taylor series of 2**x, highest power first. It is exact to rounding for |x| <= 1/2.
-SERIES = tuple(log(2) ** power / factorial(power) for power in range(12, -1, -1))
+# The Taylor series of 2**x, exact to rounding for |x| <= 1/2. Its terms are in groups of four,
+# highest first, so that the processor can work on the groups side by side.
+SERIES = tuple(
+    tuple(log(2) ** power / factorial(power) for power in range(lowest, lowest + 4))
+    for lowest in (8, 4, 0)
+)
+HIGHEST_TERM = log(2) ** 12 / factorial(12)
 
 
 def decay(values: Floats, rate: float, out: Floats | None = None) -> Floats:
     """exp(-rate * values) for C-ordered values that are not negative."""
     out = np.empty(values.shape) if out is None else out
-    _decay(values.reshape(-1), float(rate), out.reshape(-1))
+    _decay(values.reshape(-1), min(float(rate), FARTHEST), out.reshape(-1))
     return out
 
 
@@ -26,9 +32,9 @@ def exp_negative(x: float) -> float:
     power = max(x, LOWEST_EXPONENT) * (1 / log(2))
     whole = np.int32(power - 0.5)
     rest = power - whole
-    value = 0.0
-    for coefficient in SERIES:
-        value = value * rest + coefficient
+    square, value = rest * rest, HIGHEST_TERM
+    for a, b, c, d in SERIES:
+        value = value * (square * square) + ((a + b * rest) + (c + d * rest) * square)
     two_to_the_whole = np.int64((np.int64(whole) + 1023) << 52).view(np.float64)
     return value * two_to_the_whole if x > LOWEST_EXPONENT else 0.0
 

@@ -3,8 +3,6 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-import numpy as np
-
 from occ_core.arrays import Floats, Ints
 from occ_core.numerics.distances import squared_distances
 from occ_core.numerics.kernels import Kernel, Radial, kernel_sum
@@ -21,7 +19,7 @@ class StoredGram:
         return self.values.diagonal()
 
     def block(self, rows: Ints, columns: Ints) -> Floats:
-        return self.values[np.ix_(rows, columns)]
+        return self.values.take(rows, axis=0).take(columns, axis=1)
 
     def times(self, weights: Floats) -> Floats:
         return self.values @ weights

@@ -11,6 +11,8 @@ from occ_core.numerics.distances import block_rows, distances_to, squared_distan
 from occ_core.numerics.exponential import decay
 from occ_core.numerics.threads import map_blocks
 
+TILE_ROWS = 384
+
 
 class Kernel:
     """An inner product between rows. Equal kernels compare equal, so models can share a matrix."""
@@ -99,24 +101,30 @@ def kernel_sums(X: Floats, rows: Floats, terms: Sequence[tuple[Kernel, Floats]])
     the columns of all terms side by side. Radial kernels share their distances.
     """
     used = np.flatnonzero(np.any([weights.any(axis=1) for _, weights in terms], axis=0))
-    if not len(used):
-        return np.zeros((len(X), sum(weights.shape[1] for _, weights in terms)))
-    rows, terms = rows[used], [(kernel, weights[used]) for kernel, weights in terms]
-    measure = distances_to(rows)
+    ends = np.cumsum([0, *(weights.shape[1] for _, weights in terms)])
+    radial = any(isinstance(kernel, Radial) for kernel, _ in terms)
+    tiles = [
+        (rows[part], distances_to(rows[part]), [weights[part] for _, weights in terms])
+        for part in (used[start : start + TILE_ROWS] for start in range(0, len(used), TILE_ROWS))
+    ]
 
+    @np.errstate(over="ignore", invalid="ignore")
     def sums(block: Floats) -> Floats:
-        distances = values = None
-        columns = []
-        for kernel, weights in terms:
-            if isinstance(kernel, Radial):
-                distances = measure(block) if distances is None else distances
-                values = kernel.of_distances(distances, out=values)
-                columns.append(values @ weights)
-            else:
-                columns.append(kernel.matrix(block, rows) @ weights)
-        return np.hstack(columns)
+        totals = np.zeros((len(block), ends[-1]))
+        for tile, measure, tile_weights in tiles:
+            # As one allocation, this stays with the process instead of being paged in anew.
+            distances, values = np.empty((2, len(block), len(tile)))
+            if radial:
+                measure(block, out=distances)
+            for place, ((kernel, _), weights) in enumerate(zip(terms, tile_weights, strict=True)):
+                if isinstance(kernel, Radial):
+                    K = kernel.of_distances(distances, out=values)
+                else:
+                    K = kernel.matrix(block, tile)
+                totals[:, ends[place] : ends[place + 1]] += K @ weights
+        return totals
 
-    return map_blocks(sums, X, block_rows(rows))
+    return map_blocks(sums, X, block_rows(rows[used[:TILE_ROWS]]))
 
 
 def kernel_sum(X: Floats, rows: Floats, kernel: Kernel, weights: Floats) -> Floats:

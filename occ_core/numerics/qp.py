@@ -69,17 +69,20 @@ def _solve_in_chunks(
     gram: Gram, low: Floats, high: Floats, weights: Floats, gradient: Floats, tolerance: float
 ) -> None:
     """Optimise the most promising rows with the others held fixed, until none is left."""
-    for _ in range(MOST_ROUNDS):
+    for _ in range(MOST_ROUNDS + len(weights) // 20):
         rising = np.where(weights < high, gradient, np.inf)
         falling = np.where(weights > low, gradient, -np.inf)
         if not np.isfinite(gradient).all():
             break
-        if falling.max() - rising.min() <= tolerance:
+        violation = falling.max() - rising.min()
+        if violation <= tolerance:
             return
         chunk = _chunk(rising, falling)
         moved = weights[chunk]
         K = gram.block(chunk, chunk)
-        _solve_stored(K, low[chunk], high[chunk], moved, gradient[chunk], tolerance / 2)
+        # While the rows outside a large chunk are far from optimal, polishing it is wasted.
+        enough = max(tolerance / 2, violation / 20 if len(chunk) > 2 * SMALLEST_CHUNK else 0.0)
+        _solve_stored(K, low[chunk], high[chunk], moved, gradient[chunk], enough)
         change = np.zeros(len(weights))
         change[chunk] = moved - weights[chunk]
         weights[chunk] = moved

@@ -15,13 +15,16 @@ from occ_core.numerics.qp import Solution
 from occ_core.numerics.sphere import centre_norm, move_sphere
 
 MOST_ENTRIES = 2**24  # of the matrix of support vectors against rows on the surface
-FOLDS = 10
+FOLDS, ENOUGH_HELD_OUT = 10, 1500
 
 
 def left_out_depths(
     gram: Gram, rows: Floats, low: Floats, high: Floats, sphere: Solution
 ) -> Floats:
-    """Each target's gradient minus the level, had the fit seen neither it nor a copy of it."""
+    """Each target's gradient minus the level, had the fit seen neither it nor a copy of it.
+
+    If too many rows lie on the surface, refits give this for a sample of the targets instead.
+    """
     depths = sphere.gradient - sphere.level
     diagonal = gram.diagonal()
     reach = centre_norm(diagonal, sphere.weights, sphere.gradient) - 2 * sphere.gradient.min()
@@ -38,7 +41,7 @@ def left_out_depths(
     if not free.any():
         free[np.argmin(np.where(weights > 0, -depths[vectors], np.inf))] = True
     if free.sum() * len(vectors) > MOST_ENTRIES:
-        return _cross_validated_depths(gram, rows, low, high, sphere)[high > 0]
+        return _cross_validated_depths(gram, rows, low, high, sphere)
     spans = _spans(gram.block(vectors, vectors[free]), diagonal[vectors], np.flatnonzero(free))
     depths[near] -= (weights * np.minimum(spans, 4 * reach))[copy_of]  # at most diameter²
     return depths[high > 0]
@@ -70,11 +73,14 @@ def _factor(K: Floats, scale: float) -> Floats:
 def _cross_validated_depths(
     gram: Gram, rows: Floats, low: Floats, high: Floats, sphere: Solution
 ) -> Floats:
-    folds = distinct_rows(rows)[1] % FOLDS
-    depths = np.empty(len(rows))
+    copy_of = distinct_rows(rows)[1]
+    folds = np.where(high > 0, np.random.default_rng(0).permutation(len(rows))[copy_of] % FOLDS, -1)
+    depths = np.empty(0)
     for fold in range(FOLDS):
         kept = np.where(folds == fold, 0.0, high)
         kept *= high.sum() / kept.sum()
         rest = move_sphere(gram, low, kept, sphere.weights, sphere.gradient)
-        depths[folds == fold] = rest.gradient[folds == fold] - rest.level
+        depths = np.append(depths, rest.gradient[folds == fold] - rest.level)
+        if len(depths) >= ENOUGH_HELD_OUT:
+            break
     return depths

@@ -11,12 +11,15 @@ from occ_core.errors import OccError
 from occ_core.numerics.gram import Gram
 from occ_core.numerics.qp import Solution, fill, solve
 
-TOLERANCE = 1e-8  # relative to the rows' mean squared distance from the centre
+# Relative to the rows' mean squared distance from the centre. It is eased as the rows grow
+# past 200, where the last digits cost the most and sampling noise is far larger.
+TIGHTEST, LOOSEST = 1e-8, 1e-6
 
 
 def smallest_sphere(gram: Gram, low: Floats, high: Floats) -> Solution:
     """Solve from scratch, starting with all weight on the rows farthest from a rough centre."""
-    half_diagonal = gram.diagonal() / 2
+    with np.errstate(over="ignore"):
+        half_diagonal = gram.diagonal() / 2
     if not half_diagonal.max() < 1e150:
         raise OccError("The kernel's values are too large. Scale the columns.")
     targets = np.flatnonzero(high)
@@ -60,5 +63,6 @@ def centre_norm(diagonal: Floats, weights: Floats, gradient: Floats) -> float:
 def _solve(gram: Gram, low: Floats, high: Floats, weights: Floats, gradient: Floats) -> Solution:
     diagonal = gram.diagonal()
     spread = centre_norm(diagonal, weights, gradient) - 2 * gradient[high > 0].mean()
-    tolerance = TOLERANCE * abs(spread) + 1e-14 * diagonal.max()
+    relative = min(TIGHTEST * max(1, len(weights) / 200), LOOSEST)
+    tolerance = relative * abs(spread) + 1e-14 * diagonal.max()
     return solve(gram, low, high, weights, gradient, tolerance)

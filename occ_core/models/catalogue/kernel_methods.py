@@ -109,7 +109,7 @@ METHODS: tuple[Method, ...] = (
         "Finds the tightest flexible boundary around the positives that keeps negatives out.",
         "svdd:SVDD",
         (SIGMA, replace(KERNEL, choices=("rbf",), callable=False), *COSTS, *THRESHOLD),
-        lambda scale: {"sigma": _times(scale.distance, (0.15, 0.25, 0.4, 0.7, 1.2, 2))},
+        lambda scale: {"sigma": _times(scale.distance, (0.2, 0.3, 0.45, 0.7, 1.2, 2))},
         uses_negatives=True,
         max_rows=4000,
     ),
