@@ -55,15 +55,21 @@ class Scorer(OutlierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         """Learn the scores and the threshold, `offset_`. Without `y`, all rows are positives."""
-        if y is None and not self.__sklearn_tags__().target_tags.required:
-            rows = validate_data(self, X, dtype=np.float64, order="C")
-            labels = np.ones(len(rows), dtype=np.int8)
-        else:
-            rows, given = validate_data(self, X, y, dtype=np.float64, order="C", y_numeric=True)
-            labels = np.sign(given.astype(np.float64)).astype(np.int8)
+        rows, labels = self._labelled_rows(X, y, reset=True)
         self.learn(rows, labels)
         self.offset_ = self._offset(rows, labels)
         return self
+
+    def _labelled_rows(
+        self, X: ArrayLike, y: ArrayLike | None, *, reset: bool
+    ) -> tuple[Floats, Ints]:
+        """Checked rows, and labels of 1, 0 and -1."""
+        options: Params = {"dtype": np.float64, "order": "C", "reset": reset}
+        if y is None and not self.__sklearn_tags__().target_tags.required:
+            rows = validate_data(self, X, **options)
+            return rows, np.ones(len(rows), dtype=np.int8)
+        rows, given = validate_data(self, X, y, y_numeric=True, **options)
+        return rows, np.sign(given.astype(np.float64)).astype(np.int8)
 
     def learn(self, X: Floats, y: Ints) -> Self:
         """Fit to checked rows and set no threshold: a search takes that from its own scores."""
@@ -78,7 +84,9 @@ class Scorer(OutlierMixin, BaseEstimator):
     def score_samples(self, X: ArrayLike) -> Floats:
         """One score per row; higher is more like the positives."""
         check_is_fitted(self)
-        return self._score(validate_data(self, X, dtype=np.float64, order="C", reset=False))
+        scores = self._score(validate_data(self, X, dtype=np.float64, order="C", reset=False))
+        # Only a row so far out that its distances overflow has no finite score.
+        return np.where(np.isfinite(scores), scores, -1e300)
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """The score minus the threshold: zero or more is accepted."""

@@ -1,4 +1,4 @@
-"""Descriptions by one ellipsoid: the plain Gaussian and two that resist stray targets."""
+"""Descriptions by one ellipsoid."""
 
 from collections.abc import Sequence
 from dataclasses import fields

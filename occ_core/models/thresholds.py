@@ -20,5 +20,14 @@ def training_threshold(scores: Floats, fracrej: float, *, density: bool = False)
     """
     n = len(scores)
     rejected = int(fracrej * n + 0.5) if density else n - int((1 - fracrej) * n + 0.5)
-    ordered = np.sort(scores)
-    return float(ordered[max(rejected - 1, 0)] + ordered[min(rejected, n - 1)]) / 2
+    return float(_either_side(scores, rejected).mean())
+
+
+def log_density_threshold(log_densities: Floats, fracrej: float) -> float:
+    """`training_threshold` of the densities themselves, given and returned as logs."""
+    rejected = int(fracrej * len(log_densities) + 0.5)
+    return float(np.logaddexp(*_either_side(log_densities, rejected)) - np.log(2))
+
+
+def _either_side(scores: Floats, rejected: int) -> Floats:
+    return np.sort(scores)[[max(rejected - 1, 0), min(rejected, len(scores) - 1)]]

@@ -1,38 +1,256 @@
-"""One-class methods built on covariances, prototypes and neighbours."""
+"""One-class methods built on covariances, subspaces, prototypes and neighbours."""
 
-from occ_core.models.catalogue.entry import THRESHOLD, Method, Parameter, Scale
+from dataclasses import replace
+
+from occ_core.models.catalogue.entry import SEED, THRESHOLD, Grid, Method, Parameter, Scale
 
 
-def _below(counts: tuple[int, ...], limit: float) -> list[int]:
+def _up_to(limit: float, *counts: int) -> list[int]:
     """The counts that the data can support; the first one at least."""
     return [count for count in counts if count <= limit] or [counts[0]]
 
 
-def _neighbour_counts(scale: Scale, counts: tuple[int, ...]) -> list[int]:
-    return _below(counts, scale.positives / 2)
+def _count(name: str, help: str, *, optional: bool = False) -> Parameter:
+    return Parameter(name, int, help, low=1, high=10_000, log=True, optional=optional)
 
 
-SHRINKAGES = [0.001, 0.01, 0.1, 0.3, 0.7]
+def _mixture_grid(scale: Scale) -> Grid:
+    grid: list[dict[str, list[int] | list[str]]] = [
+        {"n_target": _up_to(scale.positives / 10, 1, 2, 4, 8), "covariance": ["diag"]}
+    ]
+    if scale.features <= 200:
+        counts = _up_to(scale.positives / max(scale.features, 10), 1, 2, 3, 5)
+        grid.append({"n_target": counts, "covariance": ["full"]})
+    return grid
 
-METHODS: tuple[Method, ...] = (
+
+def _subspace_grid(scale: Scale) -> Grid:
+    ranks = _up_to(min(scale.features - 1, scale.positives / 2), 0, 1, 2, 4, 8, 16, 32)
+    return {"n_components": ranks}
+
+
+def _map_grid(scale: Scale) -> Grid:
+    shapes = [[5], [3, 3], [15], [5, 5], [7, 7]]
+    return {"grid": shapes[: len(_up_to(scale.positives / 2, 5, 9, 15, 25, 49))]}
+
+
+SHRINKAGE = Parameter(
+    "reg",
+    float,
+    "How far to shrink the covariance towards a sphere. Unset: as far as the number of rows "
+    "needs, whatever the columns' units.",
+    low=0,
+    high=1,
+    optional=True,
+)
+RESTARTS = (_count("restarts", "Random starts, of which the best is kept."), SEED)
+CENTRES = _count("k", "Number of centres.")
+NEIGHBOURS = _count("k", "Number of neighbours.")
+
+GAUSSIANS = (
     Method(
         "gauss_dd",
         "Gaussian",
         "One ellipse around the positives: fast, and hard to beat when they form a single cloud.",
         "gaussian:GaussDD",
+        (SHRINKAGE, *THRESHOLD),
+        lambda scale: {"reg": [0.001, 0.01, 0.1, 0.3, 0.7]},
+    ),
+    Method(
+        "rob_gauss_dd",
+        "Robust Gaussian",
+        "One ellipse in which far positives count for less, for data with heavy tails.",
+        "robust_gaussian:RobustGaussDD",
         (
+            SHRINKAGE,
             Parameter(
-                "reg",
+                "tol",
                 float,
-                "How far to shrink the covariance towards a sphere. Unset: as far as the number "
-                "of rows needs, whatever the columns' units.",
+                "Stop when no row's distance changes by more than this share.",
                 low=0,
                 high=1,
-                optional=True,
+                above_low=True,
+                log=True,
             ),
             *THRESHOLD,
         ),
-        lambda scale: {"reg": SHRINKAGES},
+        lambda scale: {"reg": [0.001, 0.01, 0.1, 0.3, 0.7]},
+        max_rows=50_000,
+        max_features=1000,
+    ),
+    Method(
+        "mcd_gauss_dd",
+        "Minimum covariance determinant",
+        "One ellipse around the tightest part of the positives, for when some are mislabeled.",
+        "robust_gaussian:McdGaussDD",
+        (
+            Parameter(
+                "contamination",
+                float,
+                "The largest share of the positives that may be strays.",
+                low=0,
+                high=0.5,
+            ),
+            SHRINKAGE,
+            *RESTARTS,
+            *THRESHOLD,
+        ),
+        lambda scale: {"contamination": [0.1, 0.25], "reg": [0.001, 0.03, 0.3]},
+        max_rows=10_000,
+        max_features=1000,
+    ),
+    Method(
+        "mog_dd",
+        "Mixture of Gaussians",
+        "Several ellipses, for positives that fall into groups; learns from known negatives too.",
+        "mog:MogDD",
+        (
+            _count(
+                "n_target",
+                "Components for the positives. Unset: up to 5, as the number of rows allows.",
+                optional=True,
+            ),
+            Parameter(
+                "n_outlier",
+                int,
+                "Components for the known negatives, beside a broad background; 'auto' takes one "
+                "or two if there are negatives. Unset: score by the positives' density alone.",
+                low=0,
+                high=100,
+                choices=("auto",),
+                optional=True,
+            ),
+            Parameter(
+                "covariance",
+                str,
+                "Shape of a component: any ellipse, one along the columns, or a sphere.",
+                choices=("full", "diag", "sphr"),
+            ),
+            replace(
+                SHRINKAGE,
+                help="Share of the mean column variance added to every variance. Unset: 0.01 of "
+                "each column's own variance.",
+            ),
+            *RESTARTS,
+            *THRESHOLD,
+        ),
+        _mixture_grid,
+        uses_negatives=True,
+        max_rows=10_000,
+    ),
+)
+
+RECONSTRUCTIONS = (
+    Method(
+        "pca_dd",
+        "Principal components",
+        "Accepts rows near the line or plane that the positives lie along; for correlated columns.",
+        "pca:PcaDD",
+        (
+            Parameter(
+                "n_components",
+                int,
+                "Dimensions of the subspace, fewer than the columns. Unset: by `variance`.",
+                low=0,
+                optional=True,
+            ),
+            Parameter("variance", float, "Share of the variance in the subspace.", low=0, high=1),
+            Parameter(
+                "which",
+                str,
+                "Span the subspace by the directions of largest or of smallest variance.",
+                choices=("largest", "smallest"),
+            ),
+            *THRESHOLD,
+        ),
+        _subspace_grid,
+    ),
+    Method(
+        "autoenc_dd",
+        "Autoencoder",
+        "A small neural network learns to compress the positives, and rejects what it cannot.",
+        "autoencoder:AutoencoderDD",
+        (
+            replace(
+                _count("n_hidden", "Hidden units. Unset: 5, or one fewer than the columns."),
+                high=500,
+                optional=True,
+            ),
+            Parameter(
+                "decay",
+                float,
+                "Penalty on large weights; more closes the boundary sooner.",
+                low=1e-8,
+                high=1,
+                log=True,
+            ),
+            _count("max_iter", "Most training steps."),
+            SEED,
+            *THRESHOLD,
+        ),
+        lambda scale: {
+            "n_hidden": _up_to(min(scale.features - 1, scale.positives / 4), 1, 2, 5, 10),
+            "decay": [0.001, 0.03],
+        },
+        max_rows=20_000,
+    ),
+    Method(
+        "kmeans_dd",
+        "k-means",
+        "Equal balls around the middles of a few groups of positives.",
+        "prototypes:KMeansDD",
+        (CENTRES, *RESTARTS, *THRESHOLD),
+        lambda scale: {"k": _up_to(scale.positives / 3, 1, 2, 4, 8, 16, 32)},
+        max_rows=20_000,
+    ),
+    Method(
+        "kcenter_dd",
+        "k-centres",
+        "The smallest equal balls that cover every positive; for clean data with sharp edges.",
+        "prototypes:KCenterDD",
+        (CENTRES, *RESTARTS, *THRESHOLD),
+        lambda scale: {"k": _up_to(scale.positives / 3, 1, 2, 4, 8, 16, 32)},
+        max_rows=10_000,
+    ),
+    Method(
+        "som_dd",
+        "Self-organising map",
+        "A chain or sheet of centres draped over the positives.",
+        "prototypes:SomDD",
+        (
+            Parameter(
+                "grid",
+                tuple,
+                "Neurons along each side: one count for a chain, two for a sheet.",
+                low=1,
+                high=2500,
+            ),
+            *RESTARTS,
+            *THRESHOLD,
+        ),
+        _map_grid,
+        max_rows=50_000,
+    ),
+)
+
+NEIGHBOURHOODS = (
+    Method(
+        "mst_dd",
+        "Minimum spanning tree",
+        "A tube around the shortest tree that joins the positives; for few rows along curves.",
+        "mst:MstDD",
+        THRESHOLD,
+        lambda scale: {},
+        max_rows=10_000,
+    ),
+    Method(
+        "nndd",
+        "Nearest-neighbour ratio",
+        "Accepts a row about as close to a positive as that one is to its own neighbour.",
+        "local:NnDD",
+        (replace(NEIGHBOURS, help="Which neighbour to use; above 1 is steadier."), *THRESHOLD),
+        lambda scale: {"k": _up_to(scale.positives / 2, 1, 2, 3, 5, 8, 12)},
+        max_rows=20_000,
     ),
     Method(
         "knndd",
@@ -40,13 +258,10 @@ METHODS: tuple[Method, ...] = (
         "Accepts rows that have positives close by; follows any shape.",
         "knn:KnnDD",
         (
-            Parameter(
-                "k",
-                int,
-                "Number of neighbours; 'sqrt' is the root of the number of positives. Unset: the "
-                "likeliest count, which is nearly always 1.",
-                low=1,
-                log=True,
+            replace(
+                NEIGHBOURS,
+                help="Number of neighbours; 'sqrt' is the root of the number of positives. Unset: "
+                "the likeliest count, which is nearly always 1.",
                 choices=("sqrt",),
                 optional=True,
             ),
@@ -61,8 +276,40 @@ METHODS: tuple[Method, ...] = (
         ),
         lambda scale: [
             {"k": [1], "variant": ["kappa"]},
-            {"k": _neighbour_counts(scale, (2, 5, 10, 20)), "variant": ["kappa", "delta", "gamma"]},
+            {
+                "k": _up_to(scale.positives / 2, 2, 5, 10, 20),
+                "variant": ["kappa", "delta", "gamma"],
+            },
         ],
         max_rows=20_000,
     ),
+    Method(
+        "lof",
+        "Local outlier factor",
+        "Rejects rows in thinner surroundings than their neighbours'; for dense and sparse groups.",
+        "local:LocalOutlierFactorDD",
+        (NEIGHBOURS, *THRESHOLD),
+        lambda scale: {"k": _up_to(scale.positives / 2, 3, 5, 10, 15, 20, 35)},
+        max_rows=20_000,
+    ),
+    Method(
+        "alp",
+        "Average localised proximity",
+        "Compares a row's distances with those usual nearby; a steady choice without tuning.",
+        "local:AlpDD",
+        (
+            _count("k", "Neighbour ranks to compare. Unset: 5.5 ln n.", optional=True),
+            _count(
+                "n_local", "Neighbours that set the usual distances. Unset: 6 ln n.", optional=True
+            ),
+            *THRESHOLD,
+        ),
+        lambda scale: {
+            "k": _up_to(scale.positives / 2, 5, 15, 35),
+            "n_local": _up_to(scale.positives / 2, 5, 15, 35),
+        },
+        max_rows=20_000,
+    ),
 )
+
+METHODS: tuple[Method, ...] = (*GAUSSIANS, *RECONSTRUCTIONS, *NEIGHBOURHOODS)
