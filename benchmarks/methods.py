@@ -1,0 +1,202 @@
+"""Every method beside its fastest peer, on the same cores.
+
+    python -m benchmarks.methods DATA [--quick] [--methods A,B]
+
+Two jobs are timed: the default grid through cross-validation, and one `fit` followed by scoring
+100,000 rows. A slow peer does part of the job; its time is then scaled up ("~") or a bound (">").
+"""
+
+from argparse import ArgumentParser
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from importlib import import_module
+from itertools import product
+from pathlib import Path
+from time import perf_counter
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+from joblib import Parallel, delayed, parallel_config
+from scipy.stats import spearmanr
+
+from benchmarks.peers import Peer
+from benchmarks.timing import print_table, timed
+from occ_core.arrays import Bools, Floats, Ints
+from occ_core.models.catalogue import METHODS
+from occ_core.models.catalogue.entry import Method, Params, Scale
+from occ_core.numerics.distances import typical_squared_distance
+from occ_core.numerics.threads import cores, map_threads
+from occ_core.searching.grids import expand
+
+Output = TypeVar("Output")
+
+FOLDS = 5
+SCORED_ROWS = 100_000
+PROBE_ROWS = 2_000, 10_000
+PEER_SECONDS = 0.6  # a peer may be stopped after this long
+CLEAR_LEAD = 10  # a race closer than this is run to the end of a fold, or of the rows
+REPEAT_BELOW = 0.15  # seconds; shorter jobs get the best of three runs
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    X: Floats  # standardised, positives first
+    y: Ints
+    X_new: Floats
+
+    @classmethod
+    def draw(cls, name: str, X: Floats, truth: Bools, positives: int, unlabeled: int) -> "Case":
+        rng = np.random.default_rng(0)
+        labeled = rng.choice(np.flatnonzero(truth), positives, replace=False)
+        rest = rng.permutation(np.setdiff1d(np.arange(len(X)), labeled))
+        rows = np.r_[labeled, rest[:unlabeled]]
+        X = np.ascontiguousarray((X - X[rows].mean(axis=0)) / X[rows].std(axis=0))
+        y = (np.arange(len(rows)) < positives).astype(np.int8)
+        X_new = X[rng.choice(rest[unlabeled:], SCORED_ROWS)]
+        return cls(f"{name}, {positives:,} + {unlabeled:,} × {X.shape[1]}", X[rows], y, X_new)
+
+    def training_rows(self, method: Method) -> tuple[Floats, Ints]:
+        """As in a search: positives alone for a description, and no more than it can handle."""
+        rows = np.flatnonzero((self.y > 0) | (method.kind == "pu"))
+        rows = rows[:: -(-len(rows) // method.max_rows)]
+        return self.X[rows], self.y[rows]
+
+
+@dataclass(frozen=True)
+class Race:
+    models: int
+    ours: float
+    theirs: float
+    mark: str  # "~" if their time is scaled up from part of the job, ">" if it is that of a part
+    agreement: float
+
+
+def cases(data: Path, quick: bool) -> list[Case]:
+    def table(name: str, positive: object) -> tuple[Floats, Bools]:
+        frame = pd.read_csv(data / f"{name}.csv.gz")
+        return frame.iloc[:, :-1].to_numpy(float), (frame.iloc[:, -1] == positive).to_numpy()
+
+    def factors(columns: int) -> tuple[Floats, Bools]:
+        """Noisy mixtures of a few hidden variables, in which the positives form a ball."""
+        rng = np.random.default_rng(0)
+        hidden = rng.normal(size=(30_000, 6))
+        X = hidden @ rng.normal(size=(6, columns)) + rng.normal(size=(len(hidden), columns))
+        return X, np.linalg.norm(hidden - 0.7, axis=1) < 2.2
+
+    drawn = [
+        Case.draw("bananas", *table("bananas", 1), 100, 1_000),
+        Case.draw("Landsat", *table("landsat", "damp grey soil"), 200, 2_000),
+        Case.draw("synthetic", *factors(500), 100, 1_000),
+    ]
+    return drawn if quick else [*drawn, Case.draw("synthetic", *factors(20), 2_000, 10_000)]
+
+
+def race_grids(method: Method, peer: Peer, case: Case) -> Race:
+    X, y = case.training_rows(method)
+    positives = int(y.sum())
+    scale = Scale(positives, len(y) - positives, 0, X.shape[1], typical_squared_distance(X))
+    grid = [spec.params for spec in expand(method.name, method.grid(scale))]
+    fold = np.arange(len(y)) % FOLDS
+    left_out = case.X[positives:] if method.kind == "one-class" else X[:0]
+    splits = [
+        (X[fold != k], y[fold != k], np.r_[X[fold == k], left_out[k::FOLDS]]) for k in range(FOLDS)
+    ]
+
+    order = np.random.default_rng(0).permutation(len(grid))
+    ours, scores = _best(
+        lambda: map_threads(lambda split: method.estimator.score_grid(grid, *split), splits)
+    )
+
+    def peer_fits(start: float) -> Iterator[Any]:
+        for sent, (split, model) in enumerate(product(splits, order)):
+            spent = perf_counter() - start
+            far_behind = spent * FOLDS * len(grid) > CLEAR_LEAD * ours * sent
+            if spent > PEER_SECONDS and (far_behind or sent % len(grid) == 0):
+                return
+            yield delayed(peer.score)(grid[model], *split)
+
+    # Processes, as in GridSearchCV, since threads would leave most peers waiting for the GIL.
+    pool = Parallel(cores(), pre_dispatch="n_jobs", batch_size=1)
+    theirs, expected = _best(lambda: pool(peer_fits(perf_counter())))
+    pairs = zip(order, expected, strict=False)
+    agreement = np.nanmedian([_agreement(scores[0][model], other) for model, other in pairs])
+    share = len(expected) / (FOLDS * len(grid))
+    return Race(len(grid), ours, theirs / share, "~" * (share < 1), float(agreement))
+
+
+def race_fits(method: Method, peer: Peer, case: Case) -> Race:
+    X, y = case.training_rows(method)
+    ours, scores = _best(lambda: method.estimator().fit(X, y).score_samples(case.X_new))
+    patience = max(PEER_SECONDS, CLEAR_LEAD * ours)
+
+    def run_peer(rows: int, mark: str) -> Race:
+        with parallel_config(backend="threading", n_jobs=cores()):
+            theirs, expected = _best(lambda: peer.score({}, X, y, case.X_new[:rows]))
+        return Race(1, ours, theirs, mark, _agreement(scores[:rows], expected))
+
+    few, more = PROBE_ROWS
+    first = run_peer(few, ">")
+    if first.theirs > patience:
+        return first
+    second = run_peer(more, "~")
+    whole = second.theirs + (second.theirs - first.theirs) * (SCORED_ROWS - more) / (more - few)
+    return replace(second, theirs=whole) if whole > 2 * patience else run_peer(SCORED_ROWS, "")
+
+
+def _best(work: Callable[[], Output]) -> tuple[float, Output]:
+    seconds, output = timed(work)
+    return (min(seconds, timed(work, 2)[0]) if seconds < REPEAT_BELOW else seconds), output
+
+
+def _agreement(ours: Floats | Exception, theirs: Floats) -> float:
+    if isinstance(ours, Exception):
+        raise ours
+    return float(spearmanr(ours, theirs).statistic) if np.ptp(ours) and np.ptp(theirs) else np.nan
+
+
+def _warm_up(method: Method, peer: Peer, case: Case) -> None:
+    """Compile our code and import the peer in every worker, so that neither is timed."""
+    X, y = case.X[::4], case.y[::4]
+    grid: list[Params] = [{}]
+    method.estimator().fit(X, y).score_samples(X)
+    method.estimator.score_grid(grid, X, y, X)
+    Parallel(cores())(delayed(peer.score)({}, X, y, X) for _ in range(2 * cores()))
+
+
+def run(data: Path, quick: bool, names: Sequence[str] = ()) -> None:
+    peers: dict[str, Peer] = {}
+    for family in ("descriptions", "kernel_methods", "learners"):
+        peers |= import_module(f"benchmarks.peers.{family}").PEERS
+    drawn, disagreeing = cases(data, quick), []
+
+    def rows(race: Callable[[Method, Peer, Case], Race]) -> Iterator[Sequence[object]]:
+        for name in names or METHODS:
+            method, peer = METHODS[name], peers[name]
+            _warm_up(method, peer, drawn[0])
+            for case in (case for case in drawn if case.X.shape[1] <= method.max_features):
+                result = race(method, peer, case)
+                if not result.agreement >= peer.agreement:
+                    disagreeing.append(f"{name} on {case.name}")
+                mark = result.mark
+                times = result.ours, f"{mark}{result.theirs:.3g}"
+                ratio = f"{mark}{result.theirs / result.ours:.1f}×"
+                agreement = f"{result.agreement:.4f}"
+                yield name, peer.name, case.name, result.models, *times, ratio, agreement
+
+    header = "method", "peer", "input", "models", "ours, s", "peer, s", "speed", "rank correlation"
+    print(f"### Default grid, {FOLDS} folds, {cores()} cores\n")
+    print_table(header, rows(race_grids))
+    print(f"### One fit, then scoring {SCORED_ROWS:,} rows\n")
+    print_table(header, rows(race_fits))
+    print(f"Agreement below the peer's bar: {'; '.join(dict.fromkeys(disagreeing)) or 'none'}.\n")
+
+
+if __name__ == "__main__":
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="folder with bananas.csv.gz and landsat.csv.gz")
+    parser.add_argument("--quick", action="store_true", help="leave out the large input")
+    parser.add_argument("--methods", type=lambda text: text.split(","), default=())
+    arguments = parser.parse_args()
+    run(arguments.data, arguments.quick, arguments.methods)
