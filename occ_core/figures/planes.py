@@ -54,6 +54,9 @@ class Surface:
     y: Floats
     scores: Floats
 
+    def crosses(self, threshold: float) -> bool:
+        return bool(self.scores.min() < threshold <= self.scores.max())
+
 
 def plane_of(X: ArrayLike, y: ArrayLike | None = None, columns: Sequence[str] = ()) -> Plane:
     """The plane of two `columns`. By default the table's own, or else its principal components."""

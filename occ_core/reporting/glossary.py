@@ -40,6 +40,16 @@ GLOSSARY = {
         "Probability of a positive prediction: the share of the unlabeled rows that are flagged. "
         "At the same TPR, lower means fewer false alarms.",
     ),
+    "ppp_negatives": Term(
+        "False positive rate",
+        "The share of held-out known negatives that are accepted. With no unlabeled rows, it "
+        "takes the place of PPP. Lower is better.",
+    ),
+    "ppp_artificial": Term(
+        "Volume accepted",
+        "With positives alone, random points around them take the place of unlabeled rows. The "
+        "share accepted says how tight a description is, not how many real rows it would flag.",
+    ),
     "pooled": Term(
         "Pooled PPP",
         "PPP counted over positives and unlabeled rows together, as the R package oneClass does.",

@@ -1,0 +1,178 @@
+"""The Pareto front among all candidates."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from occ_core.figures.candidates import Candidates
+from occ_core.figures.parameters import value_name
+from occ_core.figures.theme import (
+    CHOICE,
+    DASHES,
+    FRONT,
+    MODEL,
+    SERIES,
+    UNLABELED,
+    faded,
+    literal,
+    themed,
+)
+from occ_core.figures.thinning import spaced
+from occ_core.selection.choice import Choice
+from occ_core.selection.subfronts import SubFront
+
+LINE_POINTS = 250
+OWN_POINTS = 600
+SUB_FRONTS = 30
+PRECISIONS = (0.9, 0.7, 0.5, 0.25, 0.1)
+LABEL_GAP = 0.06  # of the axis
+
+# Plotly gives a click to the smallest marker under it, and among equals to the last one drawn.
+# It counts all markers up to this size as equal, so the front wins.
+MARKER = 6
+_RATES = "TPR %{y:.1%}, PPP %{x:.2%}<br>Threshold %{customdata[1]:.4g}<extra></extra>"
+
+
+def front_figure(
+    candidates: Candidates,
+    choice: Choice | None = None,
+    *,
+    curve: pd.DataFrame | None = None,
+    sub_fronts: Sequence[SubFront] = (),
+    height: int = 480,
+) -> go.Figure:
+    """`curve` is the chosen model's, from `result.curve`.
+
+    A point's `customdata` is its model and threshold. The choice is drawn with shapes, which a
+    page can move without redrawing the points.
+    """
+    quiet = 0.4 if sub_fronts else 1.0
+    own = candidates.own.iloc[spaced(len(candidates.own), OWN_POINTS)]
+    traces = [
+        _band(candidates.band),
+        _points(candidates.cloud, "All candidates", UNLABELED, size=4, opacity=0.45 * quiet),
+        _points(own, "Own thresholds", MODEL, candidates.labels, symbol="diamond", opacity=quiet),
+        *(_sub_front(part, place) for place, part in enumerate(sub_fronts[:SUB_FRONTS])),
+        _steps(candidates.front, "Pareto front", FRONT, candidates.labels) | {"legendrank": 1},
+    ]
+    shapes, annotations, extent = [], [], candidates.extent
+    if choice:
+        x = float(candidates.position(choice.tpr, choice.ppp))
+        extent = extent if x < extent else min(1.0, 1.25 * x)
+        shapes += [] if curve is None else [_path(candidates, curve)]
+        shapes.append(_ring(x, choice.tpr))
+        annotations.append(_label(x, choice.tpr, to_left=x > 0.8 * extent))
+    if choice and choice.share:
+        traces.insert(1, _precision_lines(candidates, choice.share.value, extent))
+    xaxis = {"title": candidates.axis, "range": [-0.015 * extent, extent * 1.01]}
+    yaxis = {"title": "Positives found (TPR)", "range": [-0.02, 1.08], "tickformat": ".0%"}
+    return themed(
+        traces,
+        height,
+        xaxis=xaxis | {"tickformat": ".3~%"},
+        yaxis=yaxis,
+        shapes=shapes,
+        annotations=annotations,
+        legend={"traceorder": "normal"},
+    )
+
+
+def _points(
+    table: pd.DataFrame, name: str, colour: str, labels: Sequence[str] = (), **marker: Any
+) -> dict[str, Any]:
+    trace = {
+        "x": table["ppp"].to_numpy(np.float32),
+        "y": table["tpr"].to_numpy(np.float32),
+        "customdata": table[["model", "threshold"]].to_numpy(float),
+        "name": name,
+        "mode": "markers",
+        "marker": {"color": colour, "size": MARKER, **marker},
+        "hovertemplate": "Model %{customdata[0]}" + ": %{text}" * bool(labels) + f"<br>{_RATES}",
+    }
+    return trace | (
+        {"text": [literal(labels[model]) for model in table["model"]]} if labels else {}
+    )
+
+
+def _steps(front: pd.DataFrame, name: str, colour: str, labels: Sequence[str]) -> dict[str, Any]:
+    drawn = front.iloc[spaced(len(front), LINE_POINTS)]
+    trace = _points(drawn, name, colour, labels, line={"color": colour, "width": 1.5})
+    return trace | {"mode": "lines+markers", "line": {"color": colour, "width": 2, "shape": "vh"}}
+
+
+def _sub_front(part: SubFront, place: int) -> dict[str, Any]:
+    colour, dash = SERIES[place % len(SERIES)], DASHES[place % len(DASHES)]
+    trace = _steps(part.front, literal(value_name(part.value)), colour, ())
+    return trace | {"mode": "lines", "line": trace["line"] | {"dash": dash}}
+
+
+def _band(band: pd.DataFrame) -> dict[str, Any]:
+    return {
+        "x": np.r_[band["low"], band["high"][::-1]],
+        "y": np.r_[band["tpr"], band["tpr"][::-1]],
+        "name": "90% band",
+        "mode": "none",
+        "fill": "toself",
+        "fillcolor": faded(FRONT, 0.16),
+        "hoverinfo": "skip",
+        "legendrank": 2,
+    }
+
+
+def _precision_lines(candidates: Candidates, share: float, extent: float) -> dict[str, Any]:
+    """Precision is share × TPR / PPP, so each of its levels is a ray from the origin."""
+    x, y, text, last = [], [], [], 0.0
+    for precision in PRECISIONS:
+        top = float(candidates.position(1.0, share / precision))
+        if top - last >= LABEL_GAP * extent and share < precision:
+            x += [0, top, None]
+            y += [0, 1, None]
+            text += ["", f"{precision:.0%}", ""]
+            last = top
+    return {
+        "x": x,
+        "y": y,
+        "text": text,
+        "name": "Estimated precision",
+        "mode": "lines+text",
+        "textposition": "top center",
+        "textfont": {"color": UNLABELED, "size": 12},
+        "line": {"color": UNLABELED, "width": 1, "dash": "dot"},
+        "hoverinfo": "skip",
+        "legendrank": 2000,
+    }
+
+
+def _path(candidates: Candidates, curve: pd.DataFrame) -> dict[str, Any]:
+    tpr, ppp = curve[["tpr", "ppp"]].to_numpy()[spaced(len(curve), LINE_POINTS)].T
+    steps = (f"H{x:.6f}V{y:.6f}" for x, y in zip(candidates.position(tpr, ppp), tpr, strict=True))
+    line = {"color": CHOICE, "width": 1.5}
+    return {"type": "path", "path": "M0,0" + "".join(steps), "line": line, "layer": "between"}
+
+
+def _ring(x: float, y: float) -> dict[str, Any]:
+    return {
+        "type": "circle",
+        **{"xsizemode": "pixel", "xanchor": x, "x0": -9, "x1": 9},
+        **{"ysizemode": "pixel", "yanchor": y, "y0": -9, "y1": 9},
+        "line": {"color": CHOICE, "width": 3},
+    }
+
+
+def _label(x: float, y: float, to_left: bool) -> dict[str, Any]:
+    return {
+        "x": x,
+        "y": y,
+        "text": "Choice",
+        "ax": -46 if to_left else 46,
+        "ay": 32,
+        "standoff": 10,
+        "arrowcolor": CHOICE,
+        "arrowwidth": 1.5,
+        "bgcolor": CHOICE,
+        "borderpad": 3,
+        "font": {"color": "black", "size": 12},
+    }

@@ -1,0 +1,30 @@
+"""Which columns a model relies on."""
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from occ_core.figures.theme import MODEL, UNLABELED, literal, themed
+
+SHOWN = 20
+
+
+def importance_figure(importance: pd.DataFrame) -> go.Figure:
+    """The top of `result.importance(choice)`, with the standard deviation over the folds."""
+    top = importance.head(SHOWN)
+    places = list(range(len(top)))
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": top["importance"],
+        "y": places,
+        "error_x": {"array": top["sd"], "color": UNLABELED, "thickness": 1.5, "width": 0},
+        "marker": {"color": MODEL},
+        "hovertemplate": "%{x:.4f}<extra></extra>",
+    }
+    names = [literal(str(name)[:40]) for name in top["column"]]
+    return themed(
+        [bars],
+        110 + 24 * len(top),
+        xaxis={"title": "Fall in puAuc when the column is shuffled", "zeroline": False},
+        yaxis={"tickvals": places, "ticktext": names, "autorange": "reversed", "showgrid": False},
+    )

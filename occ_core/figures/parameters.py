@@ -1,0 +1,107 @@
+"""How a metric varies over a method's parameters."""
+
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from occ_core.arrays import Floats
+from occ_core.figures.theme import CHOICE, FRONT, faded, literal, themed
+from occ_core.searching.result import SearchResult
+
+UNSET = "unset"
+LABELED_CELLS = 150
+
+
+@dataclass(frozen=True)
+class ParameterGrid:
+    """Each cell holds the best of the models with its row's and its column's value."""
+
+    metric: str
+    x: str
+    y: str | None
+    x_values: list[str]
+    y_values: list[str]
+    values: Floats  # not a number where no model was tried
+    models: Floats
+
+
+def value_name(value: Any) -> str:
+    return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def value_names(values: pd.Series) -> pd.Series:
+    """A column of `result.parameters` as ordered categories of text, numbers first."""
+
+    def order(value: Any) -> tuple[bool, Any]:
+        return (False, value) if isinstance(value, Real) else (True, str(value))
+
+    names = {value: value_name(value) for value in sorted(values.dropna().unique(), key=order)}
+    named = values.astype(object).map(lambda value: names.get(value, UNSET))
+    kind = pd.CategoricalDtype(list(dict.fromkeys([*names.values(), UNSET])), ordered=True)
+    return named.astype(kind).cat.remove_unused_categories()
+
+
+def varied_parameters(result: SearchResult, method: str | None = None) -> list[str]:
+    """The parameters that take several values within a method (by default, within any)."""
+    table = result.parameters
+    table = table if method is None else table[table["method"] == method]
+    counts = table.astype(str).groupby("method").nunique(dropna=False).max()
+    return [str(name) for name in counts.index[counts > 1]]
+
+
+def parameter_grid(
+    result: SearchResult, method: str, x: str, y: str | None = None, metric: str = "puAuc"
+) -> ParameterGrid:
+    """`metric` is a column of `result.models`. For PPP, the best is the lowest."""
+    models = result.models[result.models["method"] == method]
+    models = models.sort_values(metric, ascending=metric != "ppp", kind="stable")
+    columns = value_names(models[x]).cat
+    rows = (value_names(models[y]) if y else pd.Series("", models.index, "category")).cat
+    values, best = np.full((2, len(rows.categories), len(columns.categories)), np.nan)
+    cells = pd.DataFrame({"row": rows.codes, "column": columns.codes}).drop_duplicates(keep="last")
+    values[cells["row"], cells["column"]] = models.loc[cells.index, metric]
+    best[cells["row"], cells["column"]] = cells.index
+    return ParameterGrid(
+        metric, x, y, list(columns.categories), list(rows.categories), values, best
+    )
+
+
+def heat_map_figure(grid: ParameterGrid, chosen: int | None = None) -> go.Figure:
+    """A cell's `customdata` is its model. That of the `chosen` model is outlined."""
+    heat = {
+        "type": "heatmap",
+        "z": grid.values,
+        "customdata": grid.models[..., None].tolist(),
+        "colorscale": [[0, faded(FRONT, 0.05)], [0.75, faded(FRONT, 0.35)], [1, faded(FRONT, 0.8)]],
+        "reversescale": grid.metric == "ppp",
+        "texttemplate": "%{z:.3f}" * (grid.values.size <= LABELED_CELLS),
+        "showscale": grid.values.size > LABELED_CELLS,
+        "xgap": 2,
+        "ygap": 2,
+        "hoverongaps": False,
+        "hovertemplate": f"Model %{{customdata[0]}}: {grid.metric} %{{z:.4f}}<extra></extra>",
+    }
+    outlines = [
+        {
+            "type": "rect",
+            **{"x0": column - 0.5, "x1": column + 0.5, "y0": row - 0.5, "y1": row + 0.5},
+            "line": {"color": CHOICE, "width": 3},
+        }
+        for row, column in np.argwhere(grid.models == chosen).tolist()
+    ]
+    return themed(
+        [heat],
+        min(520, 110 + 42 * len(grid.y_values)),
+        xaxis=_axis(grid.x, grid.x_values),
+        yaxis=_axis(grid.y or "", grid.y_values),
+        shapes=outlines,
+    )
+
+
+def _axis(name: str, values: list[str]) -> dict[str, Any]:
+    ticks = {"tickvals": list(range(len(values))), "ticktext": list(map(literal, values))}
+    return {"title": name, "showgrid": False, "fixedrange": True, **ticks}

@@ -1,0 +1,80 @@
+"""The numbers behind a model's histogram, and what each threshold along it would give."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from occ_core.arrays import Floats, Ints
+from occ_core.figures.thinning import sample
+from occ_core.searching.model import Model
+from occ_core.searching.result import SearchResult
+from occ_core.selection.choice import BACKGROUNDS
+from occ_core.selection.metrics import estimated_precision
+
+BINS = 70
+STOPS = 500
+TRAINING_ROWS = 2000
+# However far other rows' scores trail off, the positives get this part of the axis.
+POSITIVES_WIDTH = 1 / 12
+
+
+@dataclass(frozen=True)
+class Scores:
+    """One model's held-out scores, sorted."""
+
+    positives: Floats
+    others: Floats  # of the rows that PPP counts
+    others_name: str
+    others_total: int  # in the data, of which `others` may be a sample
+    training: Floats | None  # the positives, scored by a model that was trained on them
+
+    @property
+    def extent(self) -> tuple[float, float]:
+        """The range worth drawing. Distances and densities can have very long tails."""
+        first, last = np.quantile(self.positives, [0.02, 0.95])
+        lowest = min(self.positives[0], np.quantile(self.others, 0.005))
+        highest = max(self.positives[-1], self.others[-1])
+        if self.training is not None:
+            highest = max(highest, self.training.max())
+        low, high = lowest, highest
+        if width := last - first:
+            high = min(highest, last + 2 * width)
+            low = max(lowest, high - width / POSITIVES_WIDTH)
+        margin = 0.03 * (high - low) or 0.01 * abs(high) or 1.0
+        return float(low - margin), float(high + margin)
+
+    def bins(self) -> tuple[Floats, Ints]:
+        """Edges and counts. The outer bins also hold whatever lies beyond them."""
+        edges = np.linspace(*self.extent, BINS + 1)
+        return edges, np.diff(np.r_[0, self.others.searchsorted(edges[1:-1]), len(self.others)])
+
+    def stops(self, threshold: float, share: float | None = None) -> tuple[pd.DataFrame, int]:
+        """Evenly spaced thresholds with their outcomes, and the place of `threshold` among them."""
+        thresholds = np.linspace(*self.extent, STOPS)
+        place = int(np.abs(thresholds - np.clip(threshold, *self.extent)).argmin())
+        thresholds[place] = threshold
+        hits = len(self.positives) - self.positives.searchsorted(thresholds)
+        tpr, ppp = (
+            hits / len(self.positives),
+            1 - self.others.searchsorted(thresholds) / len(self.others),
+        )
+        flagged = np.round(ppp * self.others_total).astype(int)
+        table = {"threshold": thresholds, "tpr": tpr, "ppp": ppp, "hits": hits, "flagged": flagged}
+        if share is not None:
+            table["precision"] = estimated_precision(tpr, ppp, share)
+            table["right"] = table["precision"] * flagged
+        return pd.DataFrame(table), place
+
+
+def scores_of(result: SearchResult, model: int, training: Floats | None = None) -> Scores:
+    """Give `training`, from `training_scores`, to see how far the model overfits."""
+    positives, others = map(np.sort, result.held_out(model))
+    name = BACKGROUNDS[result.background].rows
+    return Scores(positives, others, name, result.background_rows, training)
+
+
+def training_scores(result: SearchResult, model: Model) -> Floats:
+    """A fitted model's scores of the searched positives, or of a sample of them."""
+    rows = sample(result.rows[result.y > 0], TRAINING_ROWS)
+    return model.score_samples(result.dataset.X.iloc[rows])

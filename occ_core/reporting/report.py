@@ -1,0 +1,85 @@
+"""An analysis as one HTML file that opens without a network."""
+
+from collections.abc import Iterable
+from datetime import date
+
+import pandas as pd
+from jinja2 import Environment, PackageLoader
+from plotly.offline import get_plotlyjs
+
+from occ_core import __version__, figures
+from occ_core.figures.candidates import Candidates
+from occ_core.figures.scores import training_scores
+from occ_core.reporting import summary
+from occ_core.reporting.glossary import GLOSSARY
+from occ_core.reporting.tables import HEADINGS, model_table
+from occ_core.searching.model import Model
+from occ_core.searching.result import SearchResult
+from occ_core.selection.choice import Choice
+from occ_core.selection.evaluation import Evaluation
+
+MODELS_LISTED = 15
+TERMS = ("threshold", "held_out", "interval", "front", "band", "own", "tied", "puAuc", "puF")
+
+
+def report(
+    result: SearchResult,
+    choice: Choice | None = None,
+    *,
+    title: str = "One-class analysis",
+    model: Model | None = None,
+    candidates: Candidates | None = None,
+    importance: pd.DataFrame | None = None,
+    evaluation: Evaluation | None = None,
+    code: str | None = None,
+) -> str:
+    """The HTML. Pass the fitted `model` and the `candidates` if you have them.
+
+    It holds no table of rows, but its picture of the boundary shows a sample of them as points.
+    """
+    choice = choice or result.recommend()
+    model, candidates = model or result.fit(choice), candidates or figures.candidates_of(result)
+    plane = figures.plane_of(result.dataset.X, result.dataset.y)
+    scores = figures.scores_of(result, choice.model, training_scores(result, model))
+    charts = {
+        "front": figures.front_figure(candidates, choice, curve=result.curve(choice.model)),
+        "histogram": figures.histogram_figure(scores, choice.threshold),
+        "boundary": figures.boundary_figure(
+            plane, figures.surface_of(plane, model.score_samples), choice.threshold
+        ),
+    }
+    if importance is not None:
+        charts["importance"] = figures.importance_figure(importance)
+    if evaluation:
+        charts["roc"] = figures.roc_figure(evaluation)
+        charts["precision_recall"] = figures.precision_recall_figure(evaluation)
+    readings = summary.readings(choice)
+    models = model_table(result, candidates).drop(columns=["puP", "puF1", "pn"])
+    pages = Environment(loader=PackageLoader("occ_core.reporting", "."), autoescape=True)
+    return pages.get_template("report.html").render(
+        title=title,
+        made=f"OCC Workbench {__version__}, {date.today():%Y-%m-%d}",
+        result=result,
+        choice=choice,
+        candidates=candidates,
+        summary=summary,
+        readings=readings,
+        plane=plane,
+        models=_html(models.head(MODELS_LISTED), index=False),
+        evaluation=evaluation and [_html(evaluation.beside(choice)), _html(evaluation.confusion)],
+        code=code,
+        glossary=_terms([*(reading.term for reading in readings), *TERMS]),
+        charts={name: figure.to_json() for name, figure in charts.items()},
+        library=get_plotlyjs(),
+    )
+
+
+def _terms(keys: Iterable[str]) -> list[tuple[str, str]]:
+    return [GLOSSARY[key] for key in keys]
+
+
+def _html(table: pd.DataFrame, index: bool = True) -> str:
+    """Escaped by pandas."""
+    marks = {name: table[name].map({True: "✓", False: ""}) for name in table.select_dtypes(bool)}
+    named = table.assign(**marks).rename(columns={k: title for k, (title, _) in HEADINGS.items()})
+    return str(named.to_html(index=index, border=0, na_rep="", float_format="{:.3g}".format))

@@ -1,0 +1,96 @@
+"""Python code that repeats an analysis. Every value goes in through `repr`, so text stays text."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from typing import Any
+
+from occ_core.arrays import State
+from occ_core.data.source import File, Source
+from occ_core.models.spec import ENSEMBLE, Spec
+from occ_core.reporting.criteria import Criteria
+from occ_core.searching.result import SearchResult
+from occ_core.searching.settings import Settings
+from occ_core.store.analyses import Store
+from occ_core.store.records import Search
+
+LINE = 88
+_IMPORTS = """\
+import occ_core as occ
+from occ_core.data.options import ReadOptions
+from occ_core.data.roles import Roles
+from occ_core.data.source import File, Source
+
+# Run this in the folder that holds the data."""
+_ENDING = """\
+print(choice.sentence)
+
+model = result.fit(choice)  # model.predict(new_rows), model.save("model.occ")
+scored = result.scored(choice, model)  # a score and a verdict for every row
+"""
+
+
+def snippet(store: Store, search: Search, criteria: Criteria) -> str:
+    """From the files to the scored rows, for a search that has a result."""
+    source, result = store.source(search.analysis), _result(store, search)
+    method, arguments = criteria.call(result)
+    choice = _call(f"choice = result.{method}", _keywords(arguments))
+    return "\n".join([_IMPORTS, _source(source), *_searches(store, search), choice, _ENDING])
+
+
+def _source(source: Source) -> str:
+    files = [_file(file) for file in (source.file, source.unlabeled) if file]
+    return _call("source = Source", [*files, f"roles={_record(source.roles)}"])
+
+
+def _file(file: File) -> str:
+    return f"File.from_path({file.name!r}, {_record(file.options)})"
+
+
+def _searches(store: Store, search: Search) -> list[str]:
+    """The first search and each extension. One that was cancelled lists the models it finished."""
+    result, request = _result(store, search), search.request
+    stopped = search.state == "cancelled"
+    if "base" in request:
+        base = store.search(search.analysis, request["base"])
+        assert base is not None
+        grid = _grid_of(result.specs[base.models :]) if stopped else request["grid"]
+        extension = [_call("result = result.extend", [repr(grid)])] if grid else []
+        return [*_searches(store, base), *extension]
+    settings = result.settings
+    arguments: State = {"preset": settings.preset, **_changed(settings, Settings())}
+    if stopped:
+        arguments.pop("methods", None)
+        arguments |= {"grid": _grid_of(result.specs), "ensembles": settings.builds_ensembles}
+    if "seed" in arguments:
+        arguments["random_state"] = arguments.pop("seed")
+    return [_call("result = occ.search", ["source.dataset()", *_keywords(arguments)])]
+
+
+def _grid_of(specs: Sequence[Spec]) -> dict[str, list[State]]:
+    grid: dict[str, list[State]] = {}
+    for spec in specs:
+        if spec.method != ENSEMBLE:
+            grid.setdefault(spec.method, []).append({k: [v] for k, v in spec.params.items()})
+    return grid
+
+
+def _result(store: Store, search: Search) -> SearchResult:
+    return store.folder(search.analysis).result(search.number)
+
+
+def _record(record: Any) -> str:
+    return f"{type(record).__name__}({', '.join(_keywords(_changed(record, type(record)())))})"
+
+
+def _changed(record: Any, default: Any) -> State:
+    values = {field.name: getattr(record, field.name) for field in fields(record)}
+    return {name: value for name, value in values.items() if value != getattr(default, name)}
+
+
+def _keywords(arguments: Mapping[str, Any]) -> list[str]:
+    return [f"{name}={value!r}" for name, value in arguments.items()]
+
+
+def _call(start: str, arguments: list[str]) -> str:
+    line = f"{start}({', '.join(arguments)})"
+    return line if len(line) <= LINE else f"{start}(\n    " + ",\n    ".join(arguments) + ",\n)"

@@ -1,0 +1,158 @@
+"""What the pages and the report say about a result, in plain text."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from occ_core.data.dataset import Dataset
+from occ_core.data.wording import counted
+from occ_core.figures.candidates import Candidates
+from occ_core.figures.parameters import value_name
+from occ_core.models.catalogue import METHODS
+from occ_core.searching.result import SearchResult
+from occ_core.selection.choice import BACKGROUNDS, Choice, percent
+from occ_core.selection.estimate import CONFIDENCE, Estimate
+from occ_core.selection.goals import GOALS
+from occ_core.selection.subfronts import SubFront, ppp_needed
+
+# What PPP is called, by what it is a share of.
+FLAGGED = {
+    "unlabeled": "Rows flagged",
+    "negatives": "Negatives accepted",
+    "artificial": "Volume accepted",
+}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One headline number."""
+
+    term: str  # a key of the glossary
+    title: str
+    value: str
+    detail: str
+
+
+def ppp_term(background: str) -> str:
+    """The glossary's key for what PPP means against this background."""
+    return "ppp" if background == "unlabeled" else f"ppp_{background}"
+
+
+def readings(choice: Choice) -> list[Reading]:
+    """What to expect of a choice on new rows."""
+    background = choice.background
+    shares = [
+        ("tpr", "Positives found", choice.expected_tpr),
+        (ppp_term(background), FLAGGED[background], choice.expected_ppp),
+        ("precision", "Estimated precision", choice.precision),
+        ("share", "Share of positives", choice.share),
+    ]
+    found = [
+        Reading(term, title, percent(e.value), _interval(e, percent(e.low), percent(e.high)))
+        for term, title, e in shares
+        if e
+    ]
+    if left := choice.unfound:
+        detail = _interval(left, f"{left.low:,.0f}", f"{left.high:,.0f}")
+        found.append(Reading("unfound", "Positives missed", f"{left.value:,.0f}", detail))
+    return found
+
+
+def method_title(method: str) -> str:
+    return METHODS[method].title if method in METHODS else method.capitalize()
+
+
+def model_line(result: SearchResult, model: int) -> str:
+    spec, members = result.specs[model], result.members(model)
+    if len(members) > 1:
+        kinds = dict.fromkeys(method_title(result.specs[member].method) for member in members)
+        return f"Model {model}: an ensemble of {len(members)} ({', '.join(kinds)})"
+    settings = spec.label.removeprefix(spec.method)
+    return f"Model {model}: {method_title(spec.method)}{settings}"
+
+
+def choice_line(result: SearchResult, choice: Choice) -> str:
+    f1 = "" if choice.f1 is None else f" Estimated F1 {choice.f1:.2f}."
+    return f"{model_line(result, choice.model)}, at threshold {choice.threshold:.4g}.{f1}"
+
+
+def goal_line(choice: Choice) -> str:
+    if choice.goal is None:
+        return "Picked by hand"
+    kind, target = GOALS[choice.goal.name], choice.goal.target
+    number = f"{target * 100:g}%" if kind.value == "share" else f"{target:,g}"
+    return f"{kind.title}: {number}" if kind.value else kind.title
+
+
+def data_line(dataset: Dataset) -> str:
+    counts = {
+        "positive": dataset.positives,
+        "unlabeled row": dataset.unlabeled,
+        "known negative": dataset.negatives,
+        "column": len(dataset.features),
+    }
+    return " · ".join(counted(count, noun) for noun, count in counts.items() if count)
+
+
+def search_line(result: SearchResult) -> str:
+    folds = len(np.unique(result.folds))
+    return f"{data_line(result.dataset)} · {counted(len(result.specs), 'model')} on {folds} folds"
+
+
+def front_line(candidates: Candidates) -> str:
+    return (
+        f"Of {candidates.count:,} candidates, the front keeps {len(candidates.front):,} points "
+        f"from {len(candidates.front_models):,} of {len(candidates.own):,} models."
+    )
+
+
+def conventional_line(result: SearchResult, candidates: Candidates) -> str:
+    """Whether the usual way of choosing, which never moves a threshold, reaches the front."""
+    usual = result.conventional
+    start = (
+        f"The conventional choice (model {usual.model}, the best puF at a model's own threshold)"
+    )
+    ppp = float(candidates.position(usual.tpr, usual.ppp))
+    needed = ppp_needed(candidates.front, np.array([usual.tpr, usual.tpr + 1e-9]))
+    if needed[0] < ppp - 1e-12:
+        line = (
+            f"{start} is not on the front: it flags {ppp:.1%} to find {percent(usual.tpr)} of "
+            f"positives, where the front flags {needed[0]:.1%}."
+        )
+    elif needed[1] <= ppp + 1e-12 and usual.tpr < 1:
+        line = f"{start} is not on the front, which finds more positives for the same PPP."
+    else:
+        return f"{start} is on the front."
+    return line + " At another threshold, that model reaches it." * (
+        usual.model in candidates.front_models
+    )
+
+
+def ties_line(result: SearchResult, model: int) -> str:
+    others = len(result.tied) - 1
+    if model not in result.tied:
+        return f"This model ranks the rows measurably worse than the best, model {result.best}."
+    if not others:
+        return "This model ranks the rows measurably better than every other."
+    if model == result.best:
+        ties = "1 other model is" if others == 1 else f"{others:,} other models are"
+        return f"{ties} statistically tied with this one."
+    return f"This model is statistically tied with the best, model {result.best}."
+
+
+def sub_front_line(by: str, parts: Sequence[SubFront], background: str) -> str:
+    """What keeping only the best value would lose and save."""
+    best = min(parts, key=lambda part: part.mean_loss)
+    models = sum(len(part.models) for part in parts)
+    return (
+        f"Fixing {by} at {value_name(best.value)} leaves {len(best.models):,} of {models:,} models "
+        f"and saves {best.fits_saved:,} fits. For the same TPR, it flags {best.mean_loss:.1%} more "
+        f"of the {BACKGROUNDS[background].rows} on average, and {best.worst_loss:.1%} at worst."
+    )
+
+
+def _interval(estimate: Estimate, low: str, high: str) -> str:
+    if estimate.low == estimate.high:
+        return "from the share you entered" if estimate.value else ""
+    return f"{CONFIDENCE:.0%} interval: {low.removesuffix('%')}–{high}"

@@ -1,0 +1,72 @@
+"""The choice in plain words, as each result page opens with it."""
+
+import streamlit as st
+
+from occ_core.reporting import summary
+from occ_core.ui import session
+from occ_core.ui.analyses import name_choice_button, share_button
+from occ_core.ui.shown import Shown, pick, require_shown
+from occ_core.ui.text import help_for, plain
+
+
+def result_page(title: str) -> Shown:
+    """Open a page about the result, or stop it if there is none."""
+    heading = st.container(horizontal=True, vertical_alignment="bottom")
+    heading.title(title, anchor=False, width="content")
+    shown = require_shown()
+    with heading:
+        name = shown.store.get(shown.search.analysis).name
+        st.caption(plain(f"{name} · {summary.search_line(shown.result)}"), width="stretch")
+        name_choice_button(shown.choice)
+        share_button()
+    for finding in shown.result.findings:
+        st.warning(plain(finding.text), icon=":material/warning:")
+    return shown
+
+
+def answer_card(shown: Shown) -> None:
+    """The sentence with its numbers and their intervals."""
+    with st.container(border=True, height="stretch", key="answer"):
+        st.subheader(plain(shown.choice.sentence), anchor=False, help=help_for("interval"))
+        with st.container(horizontal=True):
+            for reading in summary.readings(shown.choice):
+                st.metric(
+                    reading.title,
+                    reading.value,
+                    help=help_for(reading.term),
+                    delta_description=reading.detail or None,
+                    width="stretch",
+                )
+        _origin(shown)
+
+
+def answer_bar(shown: Shown) -> None:
+    """The sentence alone."""
+    with st.container(border=True, gap="xsmall", key="answer"):
+        st.markdown(f"**{plain(shown.choice.sentence)}**", help=help_for("interval"))
+        _origin(shown)
+
+
+def _origin(shown: Shown) -> None:
+    by_hand = shown.criteria.model is not None
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if by_hand:
+            st.badge("Your pick", color="orange")
+        else:
+            filtered = " among the filtered models" * bool(shown.criteria.filters)
+            st.badge(f"Recommended{filtered}", color="orange", help=summary.goal_line(shown.choice))
+        st.caption(plain(summary.choice_line(shown.result, shown.choice)), width="stretch")
+        if by_hand:
+            st.button(
+                "Back to the recommendation",
+                icon=":material/undo:",
+                type="tertiary",
+                on_click=pick,
+                args=(None,),
+            )
+
+
+def go_button(label: str, page: str, primary: bool = False) -> None:
+    kind = "primary" if primary else "secondary"
+    if st.button(label, type=kind, icon=":material/arrow_forward:", icon_position="right"):
+        session.go(page)

@@ -1,0 +1,173 @@
+"""Scoring rows with the choice, and everything that can be taken away."""
+
+import io
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import PurePath
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from occ_core.applying.export import safe_csv, scored_csv
+from occ_core.applying.scoring import Summary, score_file
+from occ_core.errors import OccError
+from occ_core.reporting.report import report
+from occ_core.reporting.snippet import snippet
+from occ_core.reporting.tables import top_rows, with_scores
+from occ_core.selection.choice import percent
+from occ_core.selection.evaluation import Evaluation
+from occ_core.ui.data.reading import message
+from occ_core.ui.shown import Shown
+from occ_core.ui.text import help_for, plain
+from occ_core.ui.uploads import remembered, upload
+
+PREVIEW_ROWS = 100
+
+
+@dataclass(frozen=True)
+class ScoredFile:
+    summary: Summary
+    csv: bytes
+
+
+def own_rows_panel(shown: Shown) -> None:
+    """The rows of the analysis itself. Nothing is read or fitted until it is asked for."""
+    result, choice = shown.result, shown.choice
+
+    def csv(wanted: np.ndarray | slice) -> bytes:
+        scored = shown.scored()[wanted]
+        return scored_csv(shown.rows()[wanted], scored["score"], scored["accepted"])
+
+    def flagged_csv() -> bytes:
+        return csv((result.dataset.y == 0) & shown.scored()["accepted"].to_numpy())
+
+    st.markdown(
+        "Every row and column of your data, in order, plus `score` and `accepted` (1 or 0). "
+        "Rows that the search used get their held-out score.",
+        help=help_for("held_out"),
+    )
+    with st.container(horizontal=True):
+        _download(shown, "Download scored rows", lambda: csv(slice(None)), "scored.csv", True)
+        if result.dataset.unlabeled:
+            _download(shown, "Only the flagged unlabeled rows", flagged_csv, "flagged.csv")
+    top = top_rows(result, choice.model, PREVIEW_ROWS)
+    which = "unlabeled rows" if result.dataset.unlabeled else "rows"
+    among = " among those searched" * (len(result.rows) < len(result.dataset.y))
+    st.caption(f"The {len(top)} {which} with the highest scores{among}:")
+    st.dataframe(
+        with_scores(
+            result.dataset.X, result.rows[top], result.scores[choice.model, top], choice.threshold
+        ),
+        height=320,
+        hide_index=True,
+        alt="The rows with the highest scores",
+    )
+
+
+def new_file_panel(shown: Shown) -> None:
+    st.markdown("Score a file with the same columns. They are matched by name, in any order.")
+    file, identity = upload("File to score", "new")
+    if file is None:
+        return
+
+    def score() -> ScoredFile:
+        out, bar = io.BytesIO(), st.progress(0.0, "Fitting the model and scoring the rows")
+        try:
+            summary = score_file(
+                shown.model(), file.data, out, file.options, bar.progress, name=file.name
+            )
+        finally:
+            bar.empty()
+        return ScoredFile(summary, out.getvalue())
+
+    choice = shown.choice
+    try:
+        scored = remembered(
+            "new", (identity, shown.search.key, choice.model, choice.threshold), score
+        )
+    except OccError as error:
+        st.error(message(error))
+        return
+    summary = scored.summary
+    share = percent(summary.accepted / summary.rows)
+    st.markdown(f"**{summary.accepted:,} of {summary.rows:,} rows are accepted ({share}).**")
+    for note in summary.notes:
+        st.warning(plain(note))
+    st.download_button(
+        "Download scored file",
+        lambda: scored.csv,
+        f"{_stem(file.name)}-scored.csv",
+        on_click="ignore",
+        type="primary",
+        icon=":material/download:",
+    )
+
+
+def take_away_panel(shown: Shown, evaluation: Evaluation | None) -> None:
+    result, title = shown.result, shown.store.get(shown.search.analysis).name
+    code = snippet(shown.store, shown.search, shown.criteria)
+
+    def page() -> str:
+        return report(
+            result,
+            shown.choice,
+            title=title,
+            model=shown.model(),
+            candidates=shown.candidates,
+            importance=shown.importance() if with_importance else None,
+            evaluation=evaluation,
+            code=code,
+        )
+
+    def model_file() -> bytes:
+        shown.model().save(out := io.BytesIO())
+        return out.getvalue()
+
+    def labeled(table: pd.DataFrame) -> bytes:
+        return safe_csv(table.join(result.parameters, on="model"))
+
+    first, second, third = st.columns(3, border=True)
+    with first:
+        st.markdown("**Report**")
+        tested = ", your test" * bool(evaluation)
+        st.caption(
+            f"One HTML file with the answer, the charts{tested} and the code. It opens offline."
+        )
+        with_importance = st.checkbox("With column importance", help="This takes longer.")
+        _download(shown, "Download report", page, "report.html")
+    with second:
+        st.markdown("**Model**")
+        st.caption(
+            "To score files later, with `occ predict` or `occ.load`. It may hold training rows."
+        )
+        _download(shown, "Download model", model_file, "model.occ")
+    with third:
+        st.markdown("**Tables**")
+        st.caption("Every model's metrics, and every point of the front.")
+        with st.container(horizontal=True):
+            _download(shown, "Models", lambda: safe_csv(result.models.reset_index()), "models.csv")
+            _download(shown, "Front", lambda: labeled(shown.candidates.front), "front.csv")
+    with st.expander("Python code that repeats this analysis", icon=":material/code:"):
+        st.code(code, "python", wrap_lines=True)
+        _download(shown, "Download code", lambda: code, "analysis.py")
+
+
+def _download(
+    shown: Shown, label: str, make: Callable[[], bytes | str], ending: str, primary: bool = False
+) -> None:
+    """`make` runs only on a click."""
+    st.download_button(
+        label,
+        make,
+        f"{_stem(shown.store.get(shown.search.analysis).name)}-{ending}",
+        on_click="ignore",
+        type="primary" if primary else "secondary",
+        icon=":material/download:",
+    )
+
+
+def _stem(name: str) -> str:
+    words = re.findall(r"\w+", PurePath(name.removesuffix(".gz")).stem)
+    return "-".join(words)[:60] or "analysis"

@@ -1,0 +1,104 @@
+"""Inputs for the criteria: the goal, the share of positives, and which models take part."""
+
+from functools import partial
+
+import streamlit as st
+
+from occ_core.figures.parameters import value_names, varied_parameters
+from occ_core.reporting.criteria import Criteria, goals_for
+from occ_core.reporting.summary import method_title
+from occ_core.selection.goals import GOALS
+from occ_core.ui import session
+from occ_core.ui.shown import Shown
+from occ_core.ui.text import help_for, plain
+from occ_core.ui.widgets import bound
+
+# By the kind of a goal's number: its label, least and largest value, and what to multiply it by.
+_TARGETS = {
+    "share": ("Percent", 0.01, 100.0, 100),
+    "count": ("Rows", 1.0, None, 1),
+    "ratio": ("A miss costs as many false alarms", 0.001, None, 1),
+}
+
+
+def goal_inputs(shown: Shown) -> None:
+    goal = shown.criteria.goal
+    kind = GOALS[goal.name]
+
+    def aim(name: str, target: float | None = None) -> None:
+        session.set_view(goal=name, target=target, model=None, threshold=None)
+
+    st.selectbox(
+        "Goal",
+        goals_for(shown.result),
+        format_func=lambda name: "Rule: " * GOALS[name].customary + GOALS[name].title,
+        help=plain(kind.help),
+        **bound("goal", goal.name, aim),
+    )
+    if kind.value:
+        label, least, most, scale = _TARGETS[kind.value]
+        value = max(goal.target * scale, least)
+        st.number_input(
+            label,
+            least,
+            most,
+            step=1.0,
+            format="%g",
+            required=True,
+            **bound("target", value, lambda number: aim(goal.name, round(number / scale, 10))),
+        )
+
+
+def share_input(shown: Shown) -> None:
+    if shown.result.share is None:
+        return
+
+    def enter(percent: float | None) -> None:
+        session.set_view(share=percent and round(percent / 100, 10))
+
+    known = shown.criteria.share
+    st.number_input(
+        "Share of positives, if you know it (%)",
+        0.001,
+        99.9,
+        value=None,
+        step=1.0,
+        format="%g",
+        placeholder=f"Estimated: {shown.result.share.value * 100:.3g}",
+        help=help_for("share"),
+        **bound("share", known and min(max(known * 100, 0.001), 99.9), enter),
+    )
+
+
+def filter_button(shown: Shown) -> None:
+    """Which models the front, the tables and the recommendation draw on."""
+    filters, result = shown.criteria.filters, shown.result
+    label = (
+        f"{len(shown.candidates.own):,} of {len(result.specs):,} models" if filters else "Filter"
+    )
+    popover = st.popover(label, icon=":material/filter_list:", key="filter", on_change="rerun")
+    if not popover.open:
+        return
+    methods = filters.get("method") or list(result.parameters["method"].unique())
+    varied = [name for method in methods for name in varied_parameters(result, method)]
+    with popover, st.container(width=380):
+        for name in dict.fromkeys(["method", *varied, *filters]):
+            values = result.parameters[name]
+            if name != "method":
+                values = values[result.parameters["method"].isin(methods)].dropna()
+            allowed = filters.get(name, [])
+            st.multiselect(
+                "Method" if name == "method" else name,
+                list(dict.fromkeys([*value_names(values).cat.categories, *allowed])),
+                format_func=method_title if name == "method" else str,
+                placeholder="Any",
+                **bound(f"only-{name}", allowed, partial(_allow, shown, name)),
+            )
+
+
+def _allow(shown: Shown, name: str, values: list[str]) -> None:
+    filters = {k: v for k, v in (shown.criteria.filters | {name: values}).items() if v}
+    if len(Criteria(filters=filters).models(shown.result)):
+        session.set_view(only=filters or None)
+    else:
+        st.toast("No model has all of these values, so that filter was not applied.")

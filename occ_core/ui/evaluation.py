@@ -1,0 +1,106 @@
+"""Testing the choice against rows whose class is known."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from occ_core import figures
+from occ_core.applying.scoring import score_table
+from occ_core.applying.truth import guess_truth, read_truth, truth_classes
+from occ_core.arrays import Floats
+from occ_core.data.labels import MAX_CLASSES
+from occ_core.errors import OccError
+from occ_core.selection.choice import Choice, percent
+from occ_core.selection.evaluation import Evaluation, evaluate
+from occ_core.ui.charts import chart
+from occ_core.ui.data.reading import message
+from occ_core.ui.shown import Shown
+from occ_core.ui.text import help_for, plain
+from occ_core.ui.uploads import remembered, upload
+
+
+def evaluation_panel(shown: Shown) -> Evaluation | None:
+    st.markdown("Check the estimates against rows whose true class you know.")
+    try:
+        rows = _labeled_rows(shown)
+        evaluation = rows and _evaluate(shown, *rows)
+    except OccError as error:
+        st.error(message(error))
+        return None
+    if evaluation:
+        _show(evaluation, shown.choice)
+    return evaluation
+
+
+def _labeled_rows(shown: Shown) -> tuple[pd.DataFrame, Floats] | None:
+    """An uploaded file, or the analysis's own unlabeled rows if they came with their classes."""
+    dataset = shown.result.dataset
+    file, identity = upload("Labeled test file", "test")
+    if file:
+        with st.spinner("Fitting the model and scoring the rows"):
+            scored = remembered(
+                "test",
+                (identity, shown.search.key, shown.choice.model),
+                lambda: score_table(shown.model(), file.data, file.options, file.name),
+            )
+        for note in scored.notes:
+            st.warning(plain(note))
+        return scored.rows, scored.scores
+    truth = dataset.roles.truth
+    if truth and dataset.unlabeled and st.toggle(plain(f"Use my data's own column “{truth}”")):
+        unlabeled = np.flatnonzero(dataset.y == 0)
+        return shown.rows().iloc[unlabeled], shown.scored()["score"].to_numpy()[unlabeled]
+    return None
+
+
+def _evaluate(shown: Shown, rows: pd.DataFrame, scores: Floats) -> Evaluation | None:
+    likely, likely_positive = guess_truth(rows, shown.result.dataset.roles)
+    names = list(rows.columns)
+    with st.container(horizontal=True):
+        column = st.selectbox("Column of true classes", names, likely and names.index(likely))
+        if column is None:
+            return None
+        values = list(truth_classes(rows[column]).counts)
+        usual = likely_positive if column == likely else ()
+        options = list(dict.fromkeys([*usual, *values[:MAX_CLASSES]]))
+        positive = st.multiselect("Positive values", options, usual)
+    if not positive:
+        return None
+    is_positive, known = read_truth(rows[column], positive)
+    if not known.all():
+        st.caption(f"Rows without a class are left out: {np.count_nonzero(~known):,}.")
+    return evaluate(scores[known], is_positive[known], shown.choice.threshold)
+
+
+def _show(evaluation: Evaluation, choice: Choice) -> None:
+    measured = {
+        "Precision": (
+            percent(evaluation.precision),
+            "Of the accepted rows, the share that is positive.",
+        ),
+        "Recall": (percent(evaluation.recall), "Of the positive rows, the share that is accepted."),
+        "F1": (f"{evaluation.f1:.3f}", help_for("f1")),
+        "Kappa": (f"{evaluation.kappa:.3f}", help_for("kappa")),
+        "AUC": (f"{evaluation.auc:.3f}", help_for("auc")),
+    }
+    with st.container(horizontal=True, border=True):
+        for title, (value, hint) in measured.items():
+            st.metric(title, value, help=hint, width="stretch")
+    beside, confusion = st.columns(2, gap="medium")
+    with beside:
+        st.markdown("**Estimated beside true**", help=help_for("interval"))
+        st.table(evaluation.beside(choice).style.format("{:.1%}", na_rep=""), border="horizontal")
+        st.caption(
+            "Precision and the share flagged carry over only to rows like the unlabeled ones."
+        )
+    with confusion:
+        st.markdown("**Confusion matrix**")
+        counts = evaluation.confusion.rename(index="Truly {}".format, columns=str.capitalize)
+        st.table(counts.style.format("{:,}"), border="horizontal")
+    roc, precision = st.columns(2, gap="medium")
+    with roc:
+        chart(figures.roc_figure(evaluation), "ROC curve", key="roc")
+    with precision:
+        chart(
+            figures.precision_recall_figure(evaluation), "Precision-recall curve", key="precision"
+        )

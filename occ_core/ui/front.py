@@ -1,0 +1,124 @@
+"""The parts of the Front page."""
+
+import streamlit as st
+
+from occ_core import figures
+from occ_core.figures.parameters import varied_parameters
+from occ_core.reporting import summary
+from occ_core.reporting.tables import front_table, sub_front_table
+from occ_core.selection.subfronts import SubFront
+from occ_core.ui import session
+from occ_core.ui.charts import chart
+from occ_core.ui.controls import filter_button
+from occ_core.ui.shown import Shown, pick, pick_point
+from occ_core.ui.text import help_for, plain
+from occ_core.ui.widgets import bound, result_table
+
+
+def front_panel(shown: Shown) -> None:
+    result, choice, candidates = shown.result, shown.choice, shown.candidates
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("Every trade-off", anchor=False, help=help_for("front"), width="stretch")
+        by = _sub_front_input(shown)
+        filter_button(shown)
+    parts = shown.sub_fronts(by) if by else []
+    chart(
+        figures.front_figure(
+            candidates, choice, curve=result.curve(choice.model), sub_fronts=parts
+        ),
+        "The Pareto front of positives found against rows flagged",
+        key="front-chart",
+        view=f"{shown.search.key} {shown.criteria.pooled}",
+        on_click=pick_point,
+    )
+    with st.container(horizontal=True):
+        st.caption(
+            "Click a point to choose it; the orange line is that model at other thresholds. "
+            "Drag to zoom, and double-click to see everything.",
+            help=help_for("band"),
+            width="stretch",
+        )
+        st.toggle(
+            "Pooled PPP",
+            help=help_for("pooled"),
+            **bound("pooled", shown.criteria.pooled, lambda on: session.set_view(pooled=on)),
+        )
+    if by and parts:
+        _sub_front_losses(shown, by, parts)
+
+
+def choice_panel(shown: Shown) -> None:
+    """The chosen model's histogram, and how the choice stands among the others."""
+    st.subheader("This model's scores", anchor=False, help=help_for("held_out"))
+    chart(
+        figures.histogram_figure(shown.scores(), shown.choice.threshold, height=260),
+        "Histogram of the chosen model's scores",
+        key="small-histogram",
+        view=str(shown.choice.model),
+    )
+    lines = [
+        summary.ties_line(shown.result, shown.choice.model),
+        summary.front_line(shown.candidates),
+        summary.conventional_line(shown.result, shown.candidates),
+    ]
+    st.markdown("\n".join(f"- {plain(line)}" for line in lines))
+
+
+def points_table(shown: Shown) -> None:
+    table, choice = front_table(shown.candidates, shown.share), shown.choice
+    result_table(
+        table,
+        "The points of the front",
+        key="front-table",
+        current=(table["model"] == choice.model) & (table["threshold"] == choice.threshold),
+        on_pick=lambda row: pick(row["model"], float(row["threshold"])),
+        height=300,
+    )
+
+
+def guarantee_panel(shown: Shown) -> None:
+    st.caption(help_for("guarantee"))
+    with st.container(horizontal=True):
+        recall, confidence = (
+            st.number_input(label, 50.0, 99.9, value, 1.0, "%g", required=True, width=180) / 100
+            for label, value in (("Recall (%)", 90.0), ("Confidence (%)", 95.0))
+        )
+    with st.spinner("Scoring the reserved positives"):
+        guarantee = shown.guarantee(recall, confidence)
+    st.markdown(plain(guarantee.sentence))
+    if guarantee.threshold is None:
+        st.caption("To reserve positives, search again and see *Methods and settings*.")
+    else:
+        st.button(
+            "Use this threshold", on_click=pick, args=(shown.choice.model, guarantee.threshold)
+        )
+
+
+def _sub_front_input(shown: Shown) -> str | None:
+    several = shown.result.parameters["method"].nunique() > 1
+    options = ["method"] * several + shown.kept("varied", lambda: varied_parameters(shown.result))
+    by = session.view().get("by")
+    return st.selectbox(
+        "Sub-fronts",
+        options,
+        index=None,
+        format_func="Sub-fronts by {}".format,
+        placeholder="Overlay sub-fronts",
+        label_visibility="collapsed",
+        width=250,
+        **bound("by", by if by in options else None, lambda name: session.set_view(by=name)),
+    )
+
+
+def _sub_front_losses(shown: Shown, by: str, parts: list[SubFront]) -> None:
+    line = summary.sub_front_line(by, parts, shown.result.background)
+    st.markdown(plain(line), help=help_for("sub_front"))
+    loss = st.column_config.NumberColumn(
+        format="percent", help="Extra PPP for the same TPR, over TPRs from 50% to 100%."
+    )
+    st.dataframe(
+        sub_front_table(by, parts),
+        hide_index=True,
+        column_config={"Mean loss": loss, "Worst loss": loss},
+        alt="What each sub-front loses and saves",
+    )

@@ -1,0 +1,144 @@
+"""The parts of the Inspect page."""
+
+import streamlit as st
+
+from occ_core import figures
+from occ_core.reporting import summary
+from occ_core.reporting.tables import nearest_rows, with_scores
+from occ_core.selection.choice import percent
+from occ_core.ui.charts import chart
+from occ_core.ui.shown import Shown, pick
+from occ_core.ui.text import help_for, plain
+from occ_core.ui.threshold import threshold_histogram
+from occ_core.ui.widgets import bound
+
+COMPARED = 4
+GALLERY_PAGE = 6
+
+
+def histogram_panel(shown: Shown, refitted: bool) -> None:
+    choice = shown.choice
+    st.subheader("Scores and threshold", anchor=False, help=help_for("threshold"))
+    threshold_histogram(shown.scores(training=refitted), choice)
+    with st.container(horizontal=True, vertical_alignment="top"):
+        st.caption(
+            "Rows right of the line are flagged. Look for a dip that parts a bump under the "
+            "positives from the other rows. These counts are as held out; the sentence above "
+            "allows for luck in the choice.",
+            help=help_for("held_out"),
+            width="stretch",
+        )
+        st.number_input(
+            "Exact threshold",
+            format="%.6g",
+            required=True,
+            width=160,
+            **bound("exact", choice.threshold, lambda value: pick(choice.model, value)),
+        )
+
+
+def plane_input(shown: Shown) -> tuple[str, ...]:
+    """The columns to draw the boundary on; none stands for the default plane."""
+    features = shown.result.dataset.features
+    if len(features) <= 2:
+        return ()
+    columns = st.multiselect(
+        "Columns to draw",
+        features,
+        max_selections=2,
+        placeholder="Overview, or pick two columns",
+        label_visibility="collapsed",
+        key=f"plane-{shown.search.analysis}",
+        persist_state="session",
+    )
+    return tuple(columns)
+
+
+def boundary_chart(shown: Shown, columns: tuple[str, ...], key: str, height: int) -> None:
+    with st.spinner("Refitting the model on all rows", show_time=True):
+        plane, surface = shown.plane(columns), shown.surface(columns)
+    chart(
+        figures.boundary_figure(plane, surface, shown.choice.threshold, height=height),
+        "The model's scores and decision boundary, with the rows",
+        key=key,
+        view=f"{shown.search.analysis} {columns}",
+    )
+
+
+def boundary_panel(shown: Shown, columns: tuple[str, ...]) -> None:
+    boundary_chart(shown, columns, "boundary", 400)
+    plane = shown.plane(columns)
+    missed = "" if shown.surface(columns).crosses(shown.choice.threshold) else _NO_LINE
+    st.caption(plain(f"{missed} {plane.caption} {plane.slice_note}"))
+
+
+_NO_LINE = "The boundary does not cross this view, so there is no line to draw."
+
+
+def compare_panel(shown: Shown, columns: tuple[str, ...]) -> None:
+    result = shown.result
+    models = st.multiselect(
+        f"Up to {COMPARED} models",
+        range(len(result.specs)),
+        list(dict.fromkeys([result.best, result.conventional.model])),
+        format_func=lambda model: summary.model_line(result, model),
+        max_selections=COMPARED,
+        key=f"compared-{shown.search.key}",
+        persist_state="session",
+    )
+    for place, model in zip(st.columns(max(len(models), 2)), models, strict=False):
+        with place:
+            other = shown.at(model)
+            _model_card(other, "compare")
+            boundary_chart(other, columns, f"compare-boundary-{model}", 340)
+
+
+def gallery_panel(shown: Shown) -> None:
+    """The front's models, from the highest TPR down, each at its best point of the front."""
+    points = shown.candidates.front.drop_duplicates("model")
+    pages = -(-len(points) // GALLERY_PAGE)
+    st.caption("Each model is cut at its highest point on the front.")
+    cards = st.grid(3)
+    start = GALLERY_PAGE * (st.pagination(pages) - 1) if pages > 1 else 0
+    for point in points.iloc[start : start + GALLERY_PAGE].itertuples():
+        with cards.container(border=True):
+            _model_card(shown.at(int(point.model), float(point.threshold)), "gallery")
+
+
+def nearest_panel(shown: Shown) -> None:
+    result, choice = shown.result, shown.choice
+    nearest = nearest_rows(result, choice.model, choice.threshold)
+    st.caption("These are the doubtful rows. If you can check a few by hand, check these.")
+    with st.spinner("Reading the rows"):
+        rows = shown.rows()
+    scores = result.scores[choice.model, nearest]
+    st.dataframe(
+        with_scores(rows, result.rows[nearest], scores, choice.threshold),
+        hide_index=True,
+        alt="The rows nearest the threshold",
+    )
+
+
+def importance_panel(shown: Shown) -> None:
+    st.caption(help_for("importance"))
+    with st.spinner("Refitting each fold and shuffling its columns", show_time=True):
+        importance = shown.importance()
+    chart(figures.importance_figure(importance), "Importance of each column", key="importance")
+
+
+def _model_card(shown: Shown, section: str) -> None:
+    choice = shown.choice
+    st.markdown(plain(summary.model_line(shown.result, choice.model)), wrap=False)
+    chart(
+        figures.histogram_figure(shown.scores(), choice.threshold, height=220),
+        f"Histogram of the scores of model {choice.model}",
+        key=f"{section}-histogram-{choice.model}",
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(f"TPR {percent(choice.tpr)} · PPP {percent(choice.ppp)}", width="stretch")
+        st.button(
+            "Choose",
+            key=f"{section}-choose-{choice.model}",
+            on_click=pick,
+            args=(choice.model, choice.threshold),
+        )

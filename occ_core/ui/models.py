@@ -1,0 +1,109 @@
+"""The parts of the Models page."""
+
+import streamlit as st
+
+from occ_core import figures
+from occ_core.figures.parameters import varied_parameters
+from occ_core.models.spec import ENSEMBLE
+from occ_core.reporting import summary
+from occ_core.reporting.tables import HEADINGS, model_table
+from occ_core.ui import session
+from occ_core.ui.charts import chart
+from occ_core.ui.controls import filter_button
+from occ_core.ui.shown import Shown, pick, pick_point
+from occ_core.ui.text import help_for, plain
+from occ_core.ui.widgets import result_table
+
+MAPPED = ("puAuc", "puF", "puF1", "puP", "tpr", "ppp")
+
+
+def models_panel(shown: Shown) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("All models", anchor=False, width="stretch")
+        spread = st.toggle("Spread over folds", key="spread", persist_state="session")
+        filter_button(shown)
+    table = shown.kept(
+        ("models", shown.criteria.filters, shown.criteria.pooled, spread),
+        lambda: model_table(shown.result, shown.candidates, spread),
+    )
+    result_table(
+        table,
+        "Every model with its metrics",
+        key="model-table",
+        current=table["model"] == shown.choice.model,
+        on_pick=lambda row: pick(row["model"]),
+    )
+    st.caption(
+        "Click a row to choose that model; your goal then sets its threshold. The metrics are "
+        "means over the folds, at each model's own threshold.",
+        help=help_for("own"),
+    )
+    if members := shown.result.blends.get(shown.choice.model):
+        names = "; ".join(summary.model_line(shown.result, member) for member in members.members)
+        st.caption(plain(f"The chosen ensemble blends these. {names}."))
+
+
+def parameters_panel(shown: Shown) -> None:
+    """One method's grid as a heat map, and ways to search on from its best model."""
+    result = shown.result
+    ranked = result.models.sort_values("puAuc", ascending=False)["method"].unique()
+    methods = [method for method in ranked if method != ENSEMBLE]
+    st.subheader("Parameters", anchor=False)
+    inputs = st.container(horizontal=True)
+    method = inputs.selectbox("Method", methods, format_func=summary.method_title)
+    varied = varied_parameters(result, method)
+    if not varied:
+        st.caption("Only one setting of this method was tried.")
+        return
+    x = inputs.selectbox("Across", varied)
+    y = inputs.selectbox("Up", [name for name in varied if name != x], disabled=len(varied) < 2)
+    metric = inputs.selectbox("Metric", MAPPED, format_func=lambda name: HEADINGS[name][0])
+    heat_map, further = st.columns([2, 1], gap="medium")
+    with heat_map:
+        grid = figures.parameter_grid(result, method, x, y, metric)
+        chart(
+            figures.heat_map_figure(grid, shown.choice.model),
+            f"Heat map of {metric} over the parameters",
+            key="heat-map",
+            on_click=pick_point,
+        )
+        hidden = " A cell shows the best over the other parameters." * (len(varied) > 2)
+        st.caption(f"Greener is better. Click a cell to choose its model.{hidden}")
+    with further:
+        _search_on(shown, method)
+
+
+def failures_panel(shown: Shown) -> None:
+    if failed := shown.result.failed:
+        with st.expander(
+            f"Models that could not be fitted: {len(failed):,}", icon=":material/error:"
+        ):
+            rows = [{"Model": failure.spec.label, "Reason": failure.reason} for failure in failed]
+            st.dataframe(rows, alt="The models that failed, and why")
+
+
+def _search_on(shown: Shown, method: str) -> None:
+    result, locked = shown.result, not session.may_change()
+    edges = result.edges(method)
+    for edge in edges:
+        with st.container(border=True):
+            st.markdown(
+                f":material/arrow_outward: This method's best model has the **{edge.side} "
+                f"{plain(edge.parameter)}** tried ({edge.value:g}). A better one may lie beyond."
+            )
+            st.button(
+                f"Extend {plain(edge.parameter)}",
+                on_click=session.extend,
+                args=(edge.grid,),
+                disabled=locked,
+            )
+    if not edges:
+        st.markdown(":material/check: This method's best model lies inside its grid.")
+    st.button(
+        "Refine around the best",
+        icon=":material/zoom_in:",
+        on_click=session.extend,
+        args=(result.refined_grid(method),),
+        disabled=locked,
+    )
+    st.caption("Only the new models are fitted, on the same folds.")

@@ -1,0 +1,157 @@
+"""The settings of a search, and what it would cost."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import streamlit as st
+
+from occ_core.data.dataset import Dataset
+from occ_core.errors import OccError
+from occ_core.models.catalogue import METHODS
+from occ_core.models.catalogue.entry import SCALING, SEED, Method, Params
+from occ_core.searching.plan import make_plan
+from occ_core.searching.presets import PRESETS
+from occ_core.searching.settings import MAX_FOLDS, Settings
+from occ_core.selection.guarantee import positives_needed
+from occ_core.ui.parameters import values_input
+from occ_core.ui.text import help_for, plain
+
+
+@dataclass(frozen=True)
+class Outline:
+    """What the page needs of a plan, without the prepared data that a plan holds."""
+
+    grid: dict[str, list[Params]]
+    fits: int
+    seconds: float
+    notes: list[str]
+
+    @property
+    def cost(self) -> str:
+        models = sum(map(len, self.grid.values()))
+        time = (
+            f"{max(self.seconds, 1):.0f} s"
+            if self.seconds < 100
+            else f"{self.seconds / 60:.0f} min"
+        )
+        return f"{models:,} models · {self.fits:,} fits · roughly {time}"
+
+
+def outline_of(analysis: str, dataset: Dataset, settings: Settings) -> Outline:
+    return _outline(analysis, repr(settings), dataset, settings)
+
+
+@st.cache_resource(max_entries=64, ttl="1h", show_spinner="Sizing up the search")
+def _outline(analysis: str, request: str, _dataset: Dataset, _settings: Settings) -> Outline:
+    plan = make_plan(_dataset, _settings)
+    return Outline(plan.grid, plan.fits, plan.seconds(), plan.notes)
+
+
+def preset_input() -> str:
+    preset = st.segmented_control(
+        "Preset",
+        PRESETS,
+        default=Settings().preset,
+        required=True,
+        format_func=lambda name: PRESETS[name].title,
+        key="preset",
+        persist_state="session",
+    )
+    st.caption(plain(PRESETS[preset].description))
+    return preset
+
+
+def settings_form(analysis: str, dataset: Dataset, preset: str) -> Settings:
+    """Left as it is, the form gives exactly the preset."""
+
+    def kept(name: str) -> dict[str, Any]:
+        return {"key": f"{name}-{analysis}-{preset}", "persist_state": "session"}
+
+    settings = _general_inputs(dataset, Settings(preset), kept)
+    usual = list(outline_of(analysis, dataset, Settings(preset)).grid)
+    methods = st.multiselect(
+        "Methods", METHODS, usual, format_func=lambda name: METHODS[name].title, **kept("methods")
+    )
+    grid, mistakes = {}, []
+    for method in map(METHODS.__getitem__, methods):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**{plain(method.title)}**", width=230)
+            st.caption(plain(method.description), width="stretch")
+            edited = st.toggle("Edit grid", **kept(f"edit-{method.name}"))
+        if edited:
+            default = outline_of(analysis, dataset, Settings(preset, [method.name])).grid
+            key = kept(f"grid-{method.name}")["key"]
+            grid[method.name] = _grid_inputs(method, default[method.name], key, mistakes)
+    if mistakes:
+        raise OccError(mistakes[0])
+    if set(methods) == set(usual) and not grid:
+        return settings
+    return replace(
+        settings, methods=methods, grid=grid or None, ensembles=settings.builds_ensembles
+    )
+
+
+def _general_inputs(dataset: Dataset, usual: Settings, kept: Any) -> Settings:
+    given, usual_folds = dataset.folds is not None, PRESETS[usual.preset].folds
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        folds = st.number_input(
+            "Folds",
+            2,
+            MAX_FOLDS,
+            None if given else usual_folds,
+            placeholder="From your fold column" if given else None,
+            disabled=given,
+            help=help_for("folds"),
+            **kept("folds"),
+        )
+        reserve = st.number_input(
+            "Positives to reserve",
+            0,
+            dataset.positives,
+            help=f"{help_for('guarantee')} To promise 90% recall with 95% confidence takes "
+            f"{positives_needed(0.9)} reserved positives.",
+            **kept("reserve"),
+        )
+        seed = st.number_input(
+            "Seed", 0, 2**32 - 1, help="The same seed gives the same result.", **kept("seed")
+        )
+        ensembles = st.toggle(
+            "Ensembles",
+            usual.builds_ensembles,
+            help="Also try blends of the best models, which takes no further fits.",
+            **kept("ensembles"),
+        )
+    return replace(
+        usual,
+        folds=None if folds == usual_folds else folds,
+        reserve=reserve or 0,
+        seed=seed or 0,
+        ensembles=None if ensembles == usual.builds_ensembles else ensembles,
+    )
+
+
+def _grid_inputs(
+    method: Method, models: list[Params], key: str, mistakes: list[str]
+) -> dict[str, list[Any]]:
+    """A mistake is noted and not raised, so that the rest of the form stays on the page."""
+    # Each scaling has values of its own, which would make no sense combined.
+    models = [m for m in models if m.get(SCALING.name) == models[0].get(SCALING.name)]
+    grid = {}
+    with st.container(border=True):
+        st.caption(
+            "Every combination is tried. Separate values with commas; decimals take a point."
+        )
+        cells = st.grid(2)
+        for parameter in (*method.parameters, SCALING):
+            if parameter.name == SEED.name:
+                continue
+            values = {
+                repr(m[parameter.name]): m[parameter.name] for m in models if parameter.name in m
+            }
+            try:
+                with cells.container():
+                    typed = values_input(parameter, [*values.values()], f"{key}-{parameter.name}")
+                grid |= {parameter.name: typed} if typed else {}
+            except OccError as error:
+                mistakes.append(f"{method.title}: {error}")
+    return grid

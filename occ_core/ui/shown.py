@@ -1,0 +1,156 @@
+"""The result that this tab shows, and everything the pages derive from it, computed once."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+import pandas as pd
+import streamlit as st
+
+from occ_core import figures
+from occ_core.figures.candidates import Candidates
+from occ_core.figures.planes import Plane, Surface
+from occ_core.figures.scores import Scores, training_scores
+from occ_core.reporting.criteria import Criteria
+from occ_core.searching.model import Model
+from occ_core.searching.result import SearchResult
+from occ_core.selection.choice import Choice
+from occ_core.selection.guarantee import Guarantee
+from occ_core.selection.subfronts import SubFront
+from occ_core.store.analyses import Store
+from occ_core.store.records import Search
+from occ_core.ui import session
+from occ_core.ui.progress import require_result
+
+Value = TypeVar("Value")
+
+
+# A search's key names its content for good. Values are shared between sessions: never change one.
+@st.cache_resource(max_entries=300, ttl="1h", show_spinner=False)
+def _small(key: str, _compute: Callable[[], Any]) -> Any:
+    return _compute()
+
+
+@st.cache_resource(max_entries=12, ttl="1h", show_spinner=False)
+def _large(key: str, _compute: Callable[[], Any]) -> Any:
+    return _compute()
+
+
+@st.cache_resource(max_entries=2, ttl="10m", show_spinner=False)
+def _rows(analysis: str, _store: Store) -> pd.DataFrame:
+    return _store.source(analysis).rows()
+
+
+@dataclass(frozen=True)
+class Shown:
+    """Needs no session once made, so a download can use it later."""
+
+    store: Store
+    search: Search
+    result: SearchResult
+    criteria: Criteria
+
+    @cached_property
+    def choice(self) -> Choice:
+        return self.kept(("choice", self.criteria), lambda: self.criteria.choice(self.result))
+
+    @property
+    def share(self) -> float | None:
+        return self.choice.positive_share
+
+    @cached_property
+    def candidates(self) -> Candidates:
+        criteria, result = self.criteria, self.result
+        return self.kept(
+            ("candidates", criteria.filters, criteria.pooled),
+            lambda: figures.candidates_of(result, criteria.models(result), criteria.pooled),
+        )
+
+    def at(self, model: int, threshold: float | None = None) -> "Shown":
+        """The same with another pick. The chosen model keeps its threshold unless given one."""
+        if model == self.choice.model and threshold is None:
+            return self
+        return replace(self, criteria=replace(self.criteria, model=model, threshold=threshold))
+
+    def sub_fronts(self, by: str) -> list[SubFront]:
+        criteria, result = self.criteria, self.result
+        return self.kept(
+            ("sub-fronts", by, criteria.filters, criteria.pooled),
+            lambda: result.sub_fronts(by, criteria.models(result), criteria.pooled),
+        )
+
+    def scores(self, training: bool = False) -> Scores:
+        """With `training`, this waits for the refit."""
+        scores = figures.scores_of(self.result, self.choice.model)
+        if not training:
+            return scores
+        found = self._of_model("training", lambda: training_scores(self.result, self._refitted()))
+        return replace(scores, training=found)
+
+    def model(self) -> Model:
+        """The choice, refitted. Moving the threshold does not fit it again."""
+        model, choice = self._refitted(), self.choice
+        provenance = model.provenance | asdict(choice)
+        return replace(model, threshold=choice.threshold, provenance=provenance)
+
+    def plane(self, columns: tuple[str, ...]) -> Plane:
+        dataset = self.result.dataset
+        return self.kept(
+            ("plane", columns), lambda: figures.plane_of(dataset.X, dataset.y, columns), large=True
+        )
+
+    def surface(self, columns: tuple[str, ...]) -> Surface:
+        return self._of_model(
+            ("surface", columns),
+            lambda: figures.surface_of(self.plane(columns), self._refitted().score_samples),
+        )
+
+    def importance(self) -> pd.DataFrame:
+        return self._of_model("importance", lambda: self.result.importance(self.choice))
+
+    def guarantee(self, recall: float, confidence: float) -> Guarantee:
+        return self._of_model(
+            ("guarantee", recall, confidence),
+            lambda: self.result.guarantee(self.choice, recall, confidence),
+        )
+
+    def scored(self) -> pd.DataFrame:
+        """`score` and `accepted` for every row of the analysis."""
+
+        def compute() -> pd.Series:
+            unseen = len(self.result.rows) < len(self.result.dataset.y)
+            return self.result.scored(self.choice, self._refitted() if unseen else None)["score"]
+
+        score = self._of_model("scored", compute, large=True)
+        return pd.DataFrame({"score": score, "accepted": score >= self.choice.threshold})
+
+    def rows(self) -> pd.DataFrame:
+        """The rows of the analysis, with their values as they were in the file."""
+        return _rows(self.search.analysis, self.store)
+
+    def kept(self, key: object, compute: Callable[[], Value], large: bool = False) -> Value:
+        """`compute()`, cached. `key` must tell it from all else that this search could give."""
+        value: Value = (_large if large else _small)(repr((self.search.key, key)), compute)
+        return value
+
+    def _refitted(self) -> Model:
+        return self._of_model("model", lambda: self.result.fit(self.choice), large=True)
+
+    def _of_model(self, key: object, compute: Callable[[], Value], large: bool = False) -> Value:
+        return self.kept((self.choice.model, key), compute, large)
+
+
+def require_shown() -> Shown:
+    """Stops the page, saying what to do next, if there is no result yet."""
+    search, result = require_result()
+    return Shown(session.store(), search, result, Criteria.from_view(session.view(), result))
+
+
+def pick(model: float | None, threshold: float | None = None) -> None:
+    """Make this the choice on every page. Without a threshold, the goal sets it."""
+    session.set_view(model=None if model is None else int(model), threshold=threshold)
+
+
+def pick_point(point: list[float]) -> None:
+    pick(*point)

@@ -1,0 +1,60 @@
+"""The histogram whose threshold can be dragged."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from occ_core import figures
+from occ_core.figures.scores import Scores
+from occ_core.figures.theme import CHOICE
+from occ_core.reporting.glossary import GLOSSARY
+from occ_core.reporting.summary import FLAGGED, ppp_term
+from occ_core.selection.choice import Choice, percent
+from occ_core.ui.charts import component, figure_data, web_file
+from occ_core.ui.shown import pick
+
+KEY = "threshold-histogram"
+
+
+def threshold_histogram(scores: Scores, choice: Choice) -> None:
+    def released() -> None:
+        if (threshold := st.session_state[KEY].threshold) is not None:
+            pick(choice.model, threshold)
+
+    stops, place = scores.stops(choice.threshold, choice.positive_share)
+    data = figure_data(figures.histogram_figure(scores), "Histogram of the chosen model's scores")
+    data |= {
+        "thresholds": stops["threshold"].tolist(),
+        "stop": place,
+        "readouts": _readouts(scores, stops, choice.background),
+        "colour": CHOICE,
+    }
+    mount = component("threshold", web_file("threshold.html"), web_file("threshold.css"))
+    mount(key=KEY, data=data, on_threshold_change=released)
+
+
+def _readouts(scores: Scores, stops: pd.DataFrame, background: str) -> list[dict[str, Any]]:
+    def readout(term: str, title: str, details: Iterable[str], column: str) -> dict[str, Any]:
+        written = "{:.4g}".format if column == "threshold" else percent
+        values = [written(value) for value in stops[column]]
+        return {
+            "title": title,
+            "help": GLOSSARY[term].text,
+            "values": values,
+            "details": [*details],
+        }
+
+    about = "about " * (len(scores.others) < scores.others_total)
+    hits = (f"{count:,} of {len(scores.positives):,} held out" for count in stops["hits"])
+    flagged = (f"{about}{count:,} of {scores.others_total:,}" for count in stops["flagged"])
+    readouts = [
+        readout("threshold", "Threshold", [""] * len(stops), "threshold"),
+        readout("tpr", "Positives found (TPR)", hits, "tpr"),
+        readout(ppp_term(background), f"{FLAGGED[background]} (PPP)", flagged, "ppp"),
+    ]
+    if "precision" in stops:
+        right = (f"about {count:,.0f} positives" for count in stops["right"])
+        readouts.append(readout("precision", "Estimated precision", right, "precision"))
+    return readouts

@@ -1,0 +1,70 @@
+"""Small pieces that the result pages share."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from occ_core.reporting.tables import HEADINGS
+from occ_core.ui.text import help_for
+
+_FORMATS = {
+    **dict.fromkeys(["tpr", "ppp", "precision"], "percent"),
+    **dict.fromkeys(["f1", "puAuc", "puP", "puF1"], "%.3f"),
+    **dict.fromkeys(["puF", "pn"], "%.2f"),
+    "threshold": "%.4g",
+}
+
+
+def bound(key: str, value: Any, change: Callable[[Any], None]) -> dict[str, Any]:
+    """Arguments that make a widget show `value` and hand edits to `change`.
+
+    The address is the only state, so a widget follows it when a link or a click moves it.
+    """
+    st.session_state[key] = value
+    return {"key": key, "on_change": lambda: change(st.session_state[key])}
+
+
+def result_table(
+    table: pd.DataFrame,
+    alt: str,
+    *,
+    key: str,
+    current: pd.Series,
+    on_pick: Callable[[pd.Series], None],
+    height: int = 360,
+) -> None:
+    """A sortable table of candidates or models. `current` marks the chosen row."""
+    selected = [int(row) for row in table.index[current][:1]]
+    st.session_state[key] = {"selection": {"rows": selected}}
+
+    def picked() -> None:
+        selection = st.session_state[key]["selection"]
+        rows = [*(row for row, _ in selection.get("cells", [])), *selection["rows"]]
+        if rows:
+            on_pick(table.iloc[rows[0]])
+
+    st.dataframe(
+        table,
+        height=min(height, 36 + 33 * len(table)),
+        hide_index=True,
+        column_config={name: _column(name) for name in table},
+        key=key,
+        on_select=picked,
+        selection_mode=["single-row", "single-cell"],
+        alt=alt,
+    )
+
+
+def _column(name: str) -> Any:
+    metric = name.removesuffix("SD")
+    title, term = HEADINGS.get(metric, (name, None))
+    if metric != name:
+        return st.column_config.NumberColumn(
+            f"{title} SD", help="Standard deviation over the folds.", format="%.3f"
+        )
+    hint = help_for(term) if term else None
+    if name in _FORMATS:
+        return st.column_config.NumberColumn(title, help=hint, format=_FORMATS[name])
+    return st.column_config.Column(title, help=hint)

@@ -1,0 +1,21 @@
+"""Using the choice: on the user's rows, on new files, and elsewhere."""
+
+import streamlit as st
+
+from occ_core.ui.answer import answer_bar, result_page
+from occ_core.ui.apply import new_file_panel, own_rows_panel, take_away_panel
+from occ_core.ui.evaluation import evaluation_panel
+
+shown = result_page("Apply")
+answer_bar(shown)
+
+own, new, test = st.tabs(["Your rows", "A new file", "Test against labels"])
+with own:
+    own_rows_panel(shown)
+with new:
+    new_file_panel(shown)
+with test:
+    evaluation = evaluation_panel(shown)
+
+st.subheader("Take it with you", anchor=False)
+take_away_panel(shown, evaluation)

@@ -1,0 +1,37 @@
+"""The recommendation, and every other trade-off between finding positives and flagging rows."""
+
+import streamlit as st
+
+from occ_core.ui.answer import answer_card, go_button, result_page
+from occ_core.ui.controls import goal_inputs, share_input
+from occ_core.ui.front import choice_panel, front_panel, guarantee_panel, points_table
+from occ_core.ui.text import plain
+
+shown = result_page("Front")
+
+answer, goal = st.columns([3, 1])
+with answer:
+    answer_card(shown)
+with goal, st.container(border=True, height="stretch"):
+    goal_inputs(shown)
+    share_input(shown)
+
+front, choice = st.columns([2, 1], gap="medium")
+with front:
+    front_panel(shown)
+with choice:
+    choice_panel(shown)
+    with st.container(horizontal=True):
+        go_button("Inspect", "inspect")
+        go_button("Apply", "apply", primary=True)
+
+st.subheader("Points on the front", anchor=False)
+points_table(shown)
+
+guarantee = st.expander("Guarantee a recall", icon=":material/verified:", on_change="rerun")
+if guarantee.open:
+    with guarantee:
+        guarantee_panel(shown)
+
+for note in shown.result.notes:
+    st.caption(f":material/info: {plain(note)}")

@@ -1,0 +1,41 @@
+"""The chosen model up close."""
+
+from functools import partial
+
+import streamlit as st
+
+from occ_core.ui import inspect
+from occ_core.ui.answer import answer_bar, result_page
+
+shown = result_page("Inspect")
+answer_bar(shown)
+
+model = shown.search.key, shown.choice.model
+refitted = st.session_state.get("refitted") == model
+
+scores, boundary = st.columns([6, 5], gap="medium")
+with scores:
+    inspect.histogram_panel(shown, refitted)
+with boundary, st.container(horizontal=True, vertical_alignment="center"):
+    st.subheader("Decision boundary", anchor=False, width="content")
+    columns = inspect.plane_input(shown)
+
+panels = {
+    "Rows nearest the threshold": inspect.nearest_panel,
+    "Which columns matter": inspect.importance_panel,
+    "Compare models side by side": partial(inspect.compare_panel, columns=columns),
+    "Gallery of the front's models": inspect.gallery_panel,
+}
+expanders = [st.expander(title, key=title, on_change="rerun") for title in panels]
+
+# The refit can be slow, so the page is first drawn without the training scores that need it.
+with boundary:
+    inspect.boundary_panel(shown, columns)
+if not refitted:
+    st.session_state["refitted"] = model
+    st.rerun()
+
+for expander, panel in zip(expanders, panels.values(), strict=True):
+    if expander.open:
+        with expander:
+            panel(shown)

@@ -1,0 +1,10 @@
+"""Every model of the search, and where more of them might pay."""
+
+from occ_core.ui.answer import answer_bar, result_page
+from occ_core.ui.models import failures_panel, models_panel, parameters_panel
+
+shown = result_page("Models")
+answer_bar(shown)
+models_panel(shown)
+parameters_panel(shown)
+failures_panel(shown)
