@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import Self
 
 import numpy as np
+from scipy.linalg import solve_triangular
+from scipy.linalg.lapack import dpstrf
 
 from occ_core.arrays import Floats, Ints
 from occ_core.errors import NotConvergedError
@@ -11,30 +13,37 @@ from occ_core.models.grid_learner import GridLearner
 from occ_core.numerics.ridge_logistic import minimise_ridge
 
 
-def balanced_weights(y: Ints) -> Floats:
-    """Row weights that give the positives one half and all other rows the other."""
-    positives = np.count_nonzero(y > 0)
-    return np.where(y > 0, 0.5 / positives, 0.5 / (len(y) - positives))
-
-
 class _Path:
     """Solutions for one table, each starting from the one before."""
 
     def __init__(self, X: Floats, y: Ints) -> None:
-        self.target, self.weight = (y > 0).astype(np.float64), balanced_weights(y)
-        self.center = self.weight @ X
+        self.target = (y > 0).astype(np.float64)
+        self.weight = 0.5 / np.where(y > 0, self.target.sum(), len(y) - self.target.sum())
+        # Starting from a row keeps a constant column at exactly zero.
+        X, origin = X - X[0], X[0]
+        mean = self.weight @ X
+        X -= mean
+        self.center, self.basis = origin + mean, None
+        if X.shape[1] > len(X):
+            # The coefficients lie in the span of the rows, so coordinates in that span will do.
+            factor, order, rank, _ = dpstrf(X @ X.T, lower=True)
+            factor = np.tril(factor[:, :rank])
+            self.basis = X[order[:rank] - 1], factor[:rank]
+            X = factor[np.argsort(order)]
+        self.spread = np.sqrt(np.einsum("ij,ij->j", X, X) / len(X)).clip(min=1e-100)
         self.design = np.ones((len(X), X.shape[1] + 1))
-        np.subtract(X, self.center, out=self.design[:, :-1])
+        np.divide(X, self.spread, out=self.design[:, :-1])
         self.coef = np.zeros(X.shape[1] + 1)
 
     def solve(self, C: float) -> tuple[Floats, float]:
-        ridge = np.full(len(self.coef), 1 / (C * len(self.design)))
-        ridge[-1] = 0
-        coef = self.coef.copy()
-        if not minimise_ridge(self.design, self.target, self.weight, ridge, coef):
+        ridge = np.append(self.spread**-2 / (C * len(self.design)), 0)
+        if not minimise_ridge(self.design, self.target, self.weight, ridge, self.coef):
             raise NotConvergedError("Logistic regression did not converge. Try a smaller C.")
-        self.coef = coef
-        return coef[:-1], float(coef[-1] - coef[:-1] @ self.center)
+        coef = self.coef[:-1] / self.spread
+        if self.basis is not None:
+            rows, factor = self.basis
+            coef = solve_triangular(factor, coef, lower=True, trans="T") @ rows
+        return coef, float(self.coef[-1] - coef @ self.center)
 
 
 class Logistic(GridLearner):

@@ -1,46 +1,51 @@
-"""Weighted logistic regression with an L2 penalty, by Newton steps with conjugate gradients.
+"""Weighted logistic regression with an L2 penalty.
 
-No Hessian is formed, so time and memory stay proportional to the table however wide it is.
+A Hessian costs far more than a gradient on a wide table, so each one serves several steps, with
+L-BFGS corrections in between. On a narrow table this is Newton's method.
 """
 
 import numpy as np
+from scipy.linalg.blas import dtrsv
+from scipy.special import expit
 
 from occ_core.arrays import Floats
+from occ_core.numerics.exponential import exp_negative
 from occ_core.numerics.jit import vectorised
 
-_TOLERANCE = 1e-13  # of the predicted decrease of the loss, whose weights sum to 1
-_NEWTON_STEPS = 200
-_INNER_STEPS = 500
+_TOLERANCE = 1e-12  # of the predicted decrease of the loss, whose weights sum to 1
+_STEPS = 1_000
+_COLUMNS_PER_REUSE = 15
+_SINGLE_PRECISION_FROM = 200  # columns; the corrections then make up for a rougher Hessian
 
 
 @vectorised
 def logistic_loss(margins: Floats, target: Floats, weight: Floats) -> float:
     total = 0.0
     for i, margin in enumerate(margins):
-        softplus = max(margin, 0.0) + np.log1p(np.exp(-abs(margin)))
+        softplus = max(margin, 0.0) + np.log1p(exp_negative(-abs(margin)))
         total += weight[i] * (softplus - target[i] * margin)
     return total
 
 
-@vectorised
 def minimise_ridge(Z: Floats, target: Floats, weight: Floats, ridge: Floats, coef: Floats) -> bool:
-    """Minimise the loss plus sum(ridge * coef^2) / 2, starting from and writing to `coef`."""
+    """Minimise the loss plus sum(ridge * coef^2) / 2, starting from and writing to `coef`.
+
+    The columns of `Z` should be of about unit size.
+    """
     margins = Z @ coef
     loss = logistic_loss(margins, target, weight) + (ridge * coef) @ coef / 2
-    for _ in range(_NEWTON_STEPS):
-        gradient, diagonal, curvature = ridge * coef, ridge + 1e-300, np.empty(len(Z))
-        for i, row in enumerate(Z):
-            chance = 1 / (1 + np.exp(-margins[i]))
-            slope, bend = weight[i] * (chance - target[i]), weight[i] * chance * (1 - chance)
-            curvature[i] = bend
-            for j in range(len(row)):
-                gradient[j] += slope * row[j]
-                diagonal[j] += bend * row[j] * row[j]
-        step = _newton_step(Z, curvature, ridge, diagonal, gradient)
+    chance = expit(margins)
+    gradient = (weight * (chance - target)) @ Z + ridge * coef
+    for count in range(_STEPS):
+        if count % (1 + len(coef) // _COLUMNS_PER_REUSE) == 0:
+            factor = _hessian_factor(Z, weight * chance * (1 - chance), ridge)
+            history: list[tuple[Floats, Floats]] = []
+        step = _corrected_step(factor, history, gradient)
         decrease = gradient @ step
         if decrease < _TOLERANCE:
             coef -= step
             return True
+
         change, length = Z @ step, 1.0
         while True:
             trial, moved = coef - length * step, margins - length * change
@@ -50,36 +55,32 @@ def minimise_ridge(Z: Floats, target: Floats, weight: Floats, ridge: Floats, coe
             length /= 2
             if length < 1e-12:
                 return False
-        coef -= length * step
-        margins, loss = moved, trial_loss
+        coef[:], margins, loss, chance = trial, moved, trial_loss, expit(moved)
+        before, gradient = gradient, (weight * (chance - target)) @ Z + ridge * coef
+        history.append((length * step, before - gradient))
     return False
 
 
-@vectorised
-def _newton_step(
-    Z: Floats, curvature: Floats, ridge: Floats, diagonal: Floats, gradient: Floats
+def _hessian_factor(Z: Floats, curvature: Floats, ridge: Floats) -> Floats:
+    """The upper Cholesky factor, in Fortran order."""
+    kind = np.float32 if Z.shape[1] >= _SINGLE_PRECISION_FROM else np.float64
+    scaled = Z.astype(kind)
+    scaled *= np.sqrt(curvature + 1e-16).astype(kind)[:, None]
+    hessian = (scaled.T @ scaled).astype(np.float64)
+    # Enough to outweigh rounding where columns are collinear; the optimum stays where it is.
+    hessian.flat[:: len(ridge) + 1] += ridge + 2 * np.finfo(kind).eps * hessian.trace()
+    return np.asarray(np.linalg.cholesky(hessian).T)
+
+
+def _corrected_step(
+    factor: Floats, history: list[tuple[Floats, Floats]], gradient: Floats
 ) -> Floats:
-    """Solve Hessian x step = gradient: roughly at first, and closely near the optimum."""
-    step, residual = np.zeros(len(gradient)), gradient.copy()
-    direction = residual / diagonal
-    size = residual @ direction
-    enough = size * min(1e-2, max(size**0.5, 1e-4))
-    for _ in range(_INNER_STEPS):
-        if size <= enough:
-            break
-        product = ridge * direction
-        for i, row in enumerate(Z):  # both products while the row is in cache
-            along = 0.0
-            for j in range(len(row)):
-                along += row[j] * direction[j]
-            along *= curvature[i]
-            for j in range(len(row)):
-                product[j] += along * row[j]
-        length, previous, size = size / (direction @ product), size, 0.0
-        for j in range(len(step)):
-            step[j] += length * direction[j]
-            residual[j] -= length * product[j]
-            size += residual[j] * residual[j] / diagonal[j]
-        for j in range(len(step)):
-            direction[j] = residual[j] / diagonal[j] + size / previous * direction[j]
+    """The two loops of L-BFGS, over past steps and the changes of gradient that they caused."""
+    step, shares = gradient.copy(), []
+    for move, change in reversed(history):
+        shares.append((move @ step) / (move @ change))
+        step -= shares[-1] * change
+    step = dtrsv(factor, dtrsv(factor, step, trans=1))
+    for move, change in history:
+        step += (shares.pop() - (change @ step) / (move @ change)) * move
     return step
