@@ -16,8 +16,8 @@ _PAGE = """<!doctype html>
   :root {{ color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif }}
   main {{ max-width: 24rem; margin: 20vh auto; padding: 0 1rem }}
   form {{ display: grid; gap: .6rem }}
-  input, button {{ font: inherit; padding: .5rem .8rem; border-radius: .4rem; border: 1px solid #999 }}
-  button {{ background: #0072b2; border: 0; color: white; cursor: pointer }}
+  input, button {{ font: inherit; padding: .5rem; border-radius: .5rem; border: 1px solid #999 }}
+  button {{ background: #1f66b8; border: 0; color: white; cursor: pointer }}
 </style>
 <main><h1>OCC Workbench</h1><p>{message}</p>{form}</main>
 </html>"""

@@ -1,5 +1,6 @@
 """The way in for a team that shares one access key."""
 
+import hashlib
 import hmac
 import secrets
 from pathlib import Path
@@ -40,7 +41,7 @@ class KeyAccess:
         # The cookie holds no key, and ends with it. Without the server's own secret in the
         # signature, made-up cookies would be a way to guess keys at full speed.
         self._signer = TimestampSigner(
-            self._key, _kept_secret(home / "cookie-secret"), digest_method="sha256"
+            self._key, _kept_secret(home / "cookie-secret"), digest_method=hashlib.sha256
         )
         self._misses: TTLCache[str, int] = TTLCache(10_000, PAUSE_SECONDS)
 

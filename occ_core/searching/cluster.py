@@ -2,7 +2,8 @@
 
 import time
 from collections.abc import Generator, Sequence
-from contextlib import suppress
+from concurrent.futures import CancelledError
+from queue import Empty, SimpleQueue
 from threading import Lock
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,7 @@ from occ_core.searching.rows import SearchData
 from occ_core.searching.tasks import Task, TaskResult, run_task
 
 if TYPE_CHECKING:
-    from distributed import Client
+    from distributed import Client, Future
 
 CONNECT_SECONDS = 10
 SECONDS_WITHOUT_WORKERS = 60
@@ -30,9 +31,13 @@ def run_on_cluster(data: SearchData, tasks: Sequence[Task], address: str) -> Out
     except ImportError as error:
         raise OccError("A cluster needs Dask: pip install 'occ-workbench[dask]'.") from error
 
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise OccError(f"The Dask scheduler at {address} cannot be reached: {error}") from error
     waiting = {task.key: task for task in tasks}
     try:
-        with Client(address, timeout=CONNECT_SECONDS, set_as_default=False) as client:
+        with client:
             # Dask reruns a dead worker's tasks itself. It cannot replace the data if every
             # worker that held it has died, so the data is then sent again.
             for _ in range(_ATTEMPTS):
@@ -41,21 +46,17 @@ def run_on_cluster(data: SearchData, tasks: Sequence[Task], address: str) -> Out
                     yield task, result
                 if not waiting:
                     return
-    except OccError:
-        raise
     except KilledWorker as error:
         raise OccError(
             "Dask workers keep dying on this search. Check that they have enough memory."
         ) from error
-    except (OSError, ValueError) as error:
-        raise OccError(f"The Dask scheduler at {address} cannot be reached: {error}") from error
+    except OSError as error:
+        raise OccError(f"The connection to the Dask cluster was lost: {error}") from error
     raise OccError("The Dask cluster keeps losing its workers or its scheduler.")
 
 
 def _attempt(client: "Client", data: SearchData, tasks: list[Task]) -> Outcomes:
     """Yield the tasks that finish, until all have or the cluster has lost the data."""
-    from distributed import wait
-
     _await_workers(client)
     _check_versions(client)
     [shared] = client.scatter([data], broadcast=True, hash=False)
@@ -64,21 +65,25 @@ def _attempt(client: "Client", data: SearchData, tasks: list[Task]) -> Outcomes:
         client.submit(_run, shared, task, pure=False, priority=-place): task
         for place, task in enumerate(tasks)
     }
+    finished: SimpleQueue[Future] = SimpleQueue()
+    for future in running:
+        future.add_done_callback(finished.put)
     while running:
-        with suppress(TimeoutError):
-            wait(list(running), timeout=1, return_when="FIRST_COMPLETED")
-        finished = [future for future in running if future.done()]
-        if any(future.cancelled() for future in finished):
-            return
-        if not finished:
-            _await_workers(client)
-        for future in finished:
+        try:
+            future = finished.get(timeout=1)
             yield running.pop(future), future.result()
+        except Empty:
+            _await_workers(client)
+        except CancelledError:
+            client.cancel(list(running))
+            return
 
 
 def _await_workers(client: "Client") -> None:
     deadline = time.monotonic() + SECONDS_WITHOUT_WORKERS
-    while not client.nthreads():
+    while client.status != "running" or not client.nthreads():
+        if client.status == "closed":
+            raise ConnectionError("its scheduler has gone")
         if time.monotonic() > deadline:
             raise OccError("The Dask scheduler has no workers.")
         time.sleep(0.2)

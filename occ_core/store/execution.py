@@ -1,4 +1,4 @@
-"""Running one queued search: plan it, keep each task as it ends, and store the result."""
+"""Running queued searches: plan each, keep each task as it ends, and store the result."""
 
 import logging
 import shutil
@@ -21,9 +21,19 @@ _log = logging.getLogger(__name__)
 REPORT_SECONDS = 0.25
 
 
-def execute(home: Path, search: Search, scheduler: str | None = None) -> None:
-    """Run a search that has been taken from the queue, and record how it ended."""
-    queue, folder = JobQueue(home), Folder(home / "analyses" / search.analysis)
+def work_off(queue: JobQueue, scheduler: str | None = None) -> None:
+    """Run searches until none is waiting."""
+    # On a full disk nothing can be recorded; the status works out for itself what happened.
+    with suppress(OccError):
+        while True:
+            with queue.next_search() as search:
+                if search is None:
+                    return
+                _execute(queue, search, scheduler)
+
+
+def _execute(queue: JobQueue, search: Search, scheduler: str | None) -> None:
+    folder = Folder(queue.home / "analyses" / search.analysis)
     try:
         plan = _plan(folder, search)
         keys = [task.key for task in plan.tasks]

@@ -53,18 +53,18 @@ class JobQueue:
         if idle and row["state"] in ("running", "cancelling"):
             error = DISK_FULL if self._disk_is_full() else WORKER_DIED
             return Status("failed", row["share_done"], error=error)
+        with self._try_lock("warming") as warm:
+            warming_up = not warm and row["state"] in ("queued", "running")
         if row["state"] == "queued":
-            with self._try_lock("warming") as warm:
-                return Status(
-                    "queued",
-                    ahead=row["earlier"] + (0 if idle else row["started"]),
-                    warming_up=not warm,
-                    error=DISK_FULL if self._disk_is_full() else None,
-                )
-        return Status(row["state"], row["share_done"], row["seconds_left"], error=row["error"])
+            ahead = row["earlier"] + (0 if idle else row["started"])
+            error = DISK_FULL if self._disk_is_full() else None
+            return Status("queued", ahead=ahead, warming_up=warming_up, error=error)
+        return Status(
+            row["state"], row["share_done"], row["seconds_left"], 0, warming_up, row["error"]
+        )
 
     def warming_up(self) -> FileLock:
-        """Held by a worker that is not ready for searches yet."""
+        """Held by a worker until it has loaded all its numeric routines."""
         return self._lock("warming")
 
     @contextmanager

@@ -73,7 +73,7 @@ class Status:
         if self.ahead:
             return f"Waiting for another search to end: this one is number {self.ahead} in line."
         if self.warming_up:
-            return (
+            return (f"Searching: {self.share_done:.0%} done. " if self.share_done else "") + (
                 "Loading the numeric routines. The first start after installation also compiles "
                 "them, which can take a minute or two."
             )

@@ -6,6 +6,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO
 
+import numpy as np
+
 from occ_core.arrays import State
 from occ_core.data.dataset import Dataset
 from occ_core.data.source import Source
@@ -72,9 +74,17 @@ def import_analysis(store: Store, file: Path | bytes) -> str:
 
 def _search(dataset: Dataset, state: State) -> tuple[Search, SearchResult]:
     result = SearchResult.from_state(dataset, state["result"])
-    result.front()
-    if len(result.y) > len(result.labels) or not 0 < state["number"] < 2**31:
+    sound = (
+        0 < state["number"] < 2**31
+        and np.isfinite(result.matrix).all()
+        and len(result.y) <= len(result.labels)
+        # These two are sizes of work to come, which a small file could make endless.
+        and 0 <= result.folds.min() <= result.folds.max() < len(result.labels)
+        and (result.conventions.thresholds or 0) <= 1000
+    )
+    if not sound:
         raise ValueError("The search does not fit its data.")
+    result.front()
     request = dict(state["request"])
     if "base" in request:
         request = {"base": int(request["base"]), "grid": dict(request["grid"])}

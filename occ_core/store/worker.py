@@ -4,11 +4,9 @@ import logging
 import os
 import sys
 import time
-from contextlib import suppress
 from pathlib import Path
 from threading import Thread
 
-from occ_core.errors import OccError
 from occ_core.store.jobs import JobQueue
 
 POLL_SECONDS = 0.05
@@ -22,19 +20,20 @@ def _end_with_parent() -> None:
 def main(home: Path) -> None:
     Thread(target=_end_with_parent, daemon=True).start()
     logging.basicConfig(format="%(asctime)s search worker: %(message)s")
-    queue = JobQueue(home)
+    queue, scheduler = JobQueue(home), os.environ.get("OCC_SCHEDULER") or None
     with queue.warming_up():
         # Imported here, so that users who wait for the imports are told so.
         from occ_core.searching.warmup import warm_up
-        from occ_core.store.execution import execute, sweep
+        from occ_core.store.execution import sweep, work_off
 
         sweep(home)
-        warm_up()
+        work_off(queue, scheduler)  # what is waiting already loads only the routines it needs
+        try:
+            warm_up()
+        except Exception:
+            logging.exception("Warming up failed. Searches will compile what they need.")
     while True:
-        # On a full disk nothing can be recorded; the status works out for itself what happened.
-        with suppress(OccError), queue.next_search() as search:
-            if search:
-                execute(home, search, os.environ.get("OCC_SCHEDULER") or None)
+        work_off(queue, scheduler)
         time.sleep(POLL_SECONDS)
 
 

@@ -61,7 +61,11 @@ class Server:
         self.command = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")]
         self.command += [f"--server.port={self.port}", f"--server.baseUrlPath={base}", *flags]
         inherited = {name: text for name, text in os.environ.items() if not name.startswith("OCC_")}
-        ours = {"OCC_HOME": str(self.home), "STREAMLIT_SERVER_HEADLESS": "true"}
+        ours = {
+            "OCC_HOME": str(self.home),
+            "STREAMLIT_SERVER_HEADLESS": "true",
+            "no_proxy": "127.0.0.1",
+        }
         self.env = inherited | ours | (env or {})
 
     def start(self):
