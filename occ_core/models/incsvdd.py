@@ -56,11 +56,8 @@ class IncSVDD(SVDD):
         The model can score as soon as it has seen two different targets.
         """
         first = not hasattr(self, "rows_")
-        new = validate_data(self, X, dtype=np.float64, order="C", reset=first)
+        new, labels = self._labelled_rows(X, y, reset=first)
         self._begin(new)
-        labels = np.ones(len(new)) if y is None else np.sign(np.asarray(y, dtype=np.float64))
-        if labels.shape != (len(new),) or np.isnan(labels).any():
-            raise OccError("y must hold one label for each row of X.")
         rows = np.vstack([new[:0] if first else self.rows_, new[labels != 0]])
         signs = np.concatenate([[] if first else self.signs_, labels[labels != 0]])
         if not self.__sklearn_is_fitted__() and len(np.unique(rows[signs > 0], axis=0)) < 2:

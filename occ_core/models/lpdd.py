@@ -11,14 +11,13 @@ from occ_core.errors import OccError
 from occ_core.models.background import threshold_above
 from occ_core.models.base import THRESHOLD_FOLDS, GridDescription
 from occ_core.numerics.distances import (
-    block_rows,
     distances_to,
     squared_distances,
     typical_squared_distance,
 )
 from occ_core.numerics.lp import tightest_weights
 from occ_core.numerics.neighbours import distinct_rows
-from occ_core.numerics.threads import map_blocks, map_threads
+from occ_core.numerics.threads import map_blocks, map_threads, rows_per_block
 
 MOST_ENTRIES = 5_000_000  # training rows × prototypes
 
@@ -85,7 +84,7 @@ class LinearProgramme(GridDescription):
         return map_blocks(
             lambda block: self._dissimilarities(measure(block)) @ weights,
             X,
-            block_rows(self.support_vectors_),
+            rows_per_block(max(self.support_vectors_.shape)),
         )
 
     def _training_offset(self, targets: Floats) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 
 from occ_core.arrays import Floats
 from occ_core.models.base import GridDescription
-from occ_core.models.thresholds import training_threshold
+from occ_core.models.thresholds import log_density_threshold
 from occ_core.numerics.density import likeliest_width, log_densities
 
 THRESHOLD_ROWS = 5000  # enough left-out scores to place a quantile
@@ -43,8 +43,4 @@ class ParzenDD(GridDescription):
         return log_densities(queries, targets, np.array([self.h_]), leave_out=True)[:, 0]
 
     def _training_offset(self, targets: Floats) -> float:
-        scores = self._score(targets)
-        densities = np.exp(scores - scores.max())
-        return float(
-            np.log(training_threshold(densities, self.fracrej, density=True)) + scores.max()
-        )
+        return log_density_threshold(self._score(targets), self.fracrej)

@@ -8,12 +8,12 @@ import numpy as np
 from occ_core.arrays import Floats, Ints
 from occ_core.errors import OccError
 from occ_core.models.sphere import Sphere
-from occ_core.numerics.distances import FARTHEST, block_rows, distances_to
+from occ_core.numerics.distances import distances_to
 from occ_core.numerics.gram import Gram
 from occ_core.numerics.kernels import Custom, Kernel, Linear, Polynomial, Radial
 from occ_core.numerics.qp import Solution
 from occ_core.numerics.sphere import centre_norm
-from occ_core.numerics.threads import map_blocks
+from occ_core.numerics.threads import map_blocks, rows_per_block
 
 # Stands for no bound on an outlier's weight. Only one that cannot be left out reaches it.
 UNBOUNDED = 1e4
@@ -100,15 +100,14 @@ class SVDD(Sphere):
             return super()._score(X)
         # The centre is a plain row, so one distance replaces a sum over the support vectors.
         centre = self.origin_ + self.weights_[None] @ (self.support_vectors_ - self.origin_)
-        return -map_blocks(distances_to(centre), X, block_rows(centre))[:, 0]
+        return -map_blocks(distances_to(centre), X, rows_per_block(X.shape[1]))[:, 0]
 
     @np.errstate(over="ignore", invalid="ignore")
     def _from_sums(self, sums: Floats, X: Floats) -> Floats:
         return self._from_products(sums, self._kernel().diagonal(X))
 
     def _from_products(self, with_centre: Floats, with_itself: Floats | float) -> Floats:
-        scores = 2 * with_centre - (with_itself - self.intercept_)
-        return np.where(np.isfinite(scores), scores, -FARTHEST)  # a polynomial can overflow
+        return 2 * with_centre - (with_itself - self.intercept_)
 
     def _score_at(self, depths: Floats) -> Floats:
         return 2 * depths - self.squared_radius_

@@ -19,14 +19,20 @@ def distances_to(reference: Floats) -> Callable[..., Floats]:
     # decides the centre, so a row's distances do not depend on the rows beside it.
     sample = reference[:: max(1, len(reference) // 8)]
     centre = np.sort(sample, axis=0)[len(sample) // 2]
-    centred = np.subtract(reference, centre, order="C", dtype=np.float64)
-    norms = np.einsum("ij,ij->i", centred, centred)
+    if np.abs(centre).max() <= 2 * np.sort(np.abs(sample - centre).max(axis=1))[len(sample) // 2]:
+        centre = None  # near enough to the origin already, which saves a pass over the rows
+
+    def centred(X: Floats) -> Floats:
+        return np.require(X if centre is None else X - centre, np.float64, ["C", "W"])
+
+    reference = centred(reference)
+    norms = np.einsum("ij,ij->i", reference, reference)
 
     def measure(X: Floats, out: Floats | None = None) -> Floats:
-        X = np.subtract(X, centre, order="C", dtype=np.float64)
+        X = centred(X)
         with np.errstate(over="ignore", invalid="ignore"):
-            distances = np.matmul(X, centred.T, out=out)
-        _expand_squares(distances, X, centred, norms)
+            distances = np.matmul(X, reference.T, out=out)
+        _expand_squares(distances, X, reference, norms)
         return distances
 
     return measure
@@ -38,8 +44,8 @@ def squared_distances(X: Floats, reference: Floats) -> Floats:
 
 
 def block_rows(reference: Floats) -> int:
-    """How many rows to measure against `reference` at once for the result to stay in cache."""
-    return min(max(2**16 // max(reference.shape), 64), 8192)
+    """How many rows to measure against all of `reference` at once; fewer as it grows."""
+    return max(100_000 // max(reference.shape), 32)
 
 
 def typical_squared_distance(X: Floats) -> float:

@@ -7,9 +7,9 @@ import numpy as np
 
 from occ_core.arrays import Floats
 from occ_core.errors import OccError
-from occ_core.numerics.distances import block_rows, distances_to, squared_distances
+from occ_core.numerics.distances import distances_to, squared_distances
 from occ_core.numerics.exponential import decay
-from occ_core.numerics.threads import map_blocks
+from occ_core.numerics.threads import map_blocks, rows_per_block
 
 TILE_ROWS = 384
 
@@ -124,7 +124,7 @@ def kernel_sums(X: Floats, rows: Floats, terms: Sequence[tuple[Kernel, Floats]])
                 totals[:, ends[place] : ends[place + 1]] += K @ weights
         return totals
 
-    return map_blocks(sums, X, block_rows(rows[used[:TILE_ROWS]]))
+    return map_blocks(sums, X, rows_per_block(max(len(used[:TILE_ROWS]), X.shape[1])))
 
 
 def kernel_sum(X: Floats, rows: Floats, kernel: Kernel, weights: Floats) -> Floats:

@@ -65,4 +65,7 @@ def _solve(gram: Gram, low: Floats, high: Floats, weights: Floats, gradient: Flo
     spread = centre_norm(diagonal, weights, gradient) - 2 * gradient[high > 0].mean()
     relative = min(TIGHTEST * max(1, len(weights) / 200), LOOSEST)
     tolerance = relative * abs(spread) + 1e-14 * diagonal.max()
-    return solve(gram, low, high, weights, gradient, tolerance)
+    level = solve(gram, low, high, weights, gradient, tolerance).level
+    # The surface passes just outside the rows on it, so that rounding rejects none of them.
+    level = gradient.min(where=weights < high, initial=level) - 1e-13 * diagonal.max()
+    return Solution(weights, gradient, level)

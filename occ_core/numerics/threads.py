@@ -34,26 +34,35 @@ def _controller() -> ThreadpoolController:
 
 
 @contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Keep BLAS from starting threads, which go on spinning and hold up those of `map_threads`."""
+    # The limit is process-wide: the first thread in sets it and the last one out lifts it.
+    with _lock:
+        _limiters.append(
+            _limiters[0] if _limiters else _controller().limit(limits=1, user_api="blas")
+        )
+    try:
+        yield
+    finally:
+        with _lock:
+            limiter = _limiters.pop()
+            if not _limiters:
+                limiter.restore_original_limits()
+
+
+@contextmanager
 def single_core() -> Iterator[None]:
     """Keep the work inside to the calling thread.
 
     This stops workers from competing for cores, and makes rounding independent of their number.
     """
-    # The BLAS limit is process-wide: the first thread in sets it and the last one out lifts it.
-    with _lock:
-        _limiters.append(
-            _limiters[0] if _limiters else _controller().limit(limits=1, user_api="blas")
-        )
     was_worker = getattr(_local, "is_worker", False)
     _local.is_worker = True
     try:
-        yield
+        with one_blas_thread():
+            yield
     finally:
         _local.is_worker = was_worker
-        with _lock:
-            limiter = _limiters.pop()
-            if not _limiters:
-                limiter.restore_original_limits()
 
 
 def map_threads(function: Callable[[Item], Output], items: Iterable[Item]) -> list[Output]:
