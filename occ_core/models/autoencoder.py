@@ -7,7 +7,12 @@ from occ_core.arrays import Floats
 from occ_core.errors import OccError
 from occ_core.models.base import Description
 from occ_core.models.catalogue.entry import Params
-from occ_core.numerics.spectrum import column_scales, principal_axes, varying_columns
+from occ_core.numerics.spectrum import (
+    MIN_ROWS_FOR_SCALES,
+    column_scales,
+    principal_axes,
+    varying_columns,
+)
 from occ_core.numerics.threads import map_blocks, rows_per_block
 
 
@@ -17,6 +22,8 @@ class AutoencoderDD(Description):
     Scores by minus the squared error. The decay keeps the units from staying linear, so that
     they saturate and far rows are rebuilt badly in every direction.
     """
+
+    min_targets = MIN_ROWS_FOR_SCALES
 
     def __init__(
         self,
@@ -47,7 +54,7 @@ class AutoencoderDD(Description):
         network = _Network(Z, self.decay)
         options = {"maxiter": self.max_iter, "ftol": 1e-4}
         found = minimize(network.loss, start.ravel(), jac=True, method="L-BFGS-B", options=options)
-        layer = found.x.reshape(start.shape)
+        layer, self.n_iter_ = found.x.reshape(start.shape), int(found.nit)
         self.encoder_, self.hidden_bias_ = layer[:, :-1].T.copy(), layer[:, -1].copy()
         units = np.tanh(layer @ network.inputs)
         self.decoder_ = network.decoder(units - units.mean(axis=1, keepdims=True))[0]

@@ -25,8 +25,8 @@ from occ_core.numerics.threads import map_threads
 Outcome = Floats | Exception
 
 THRESHOLD_FOLDS = 10
-# Folds are refitted until this many held-out scores should lie below the threshold.
-ENOUGH_REJECTED = 200
+# Folds are refitted until there are this many held-out scores, and this many below the threshold.
+ENOUGH_SCORES, ENOUGH_REJECTED = 2_000, 200
 
 
 def attempt(score: Callable[..., Floats], *arguments: Any) -> Outcome:
@@ -175,7 +175,17 @@ class Description(Scorer):
         targets, outliers = self.split(X, y)
         if self.threshold_rule == "training":
             return self._training_offset(targets)
-        return self.own_threshold(self._held_out_scores(targets, outliers))
+        return min(
+            self.own_threshold(self._held_out_scores(targets, outliers)),
+            self._below_common_rows(targets),
+        )
+
+    def _below_common_rows(self, targets: Floats) -> float:
+        """A cut that accepts every row with so many copies that they alone exceed `fracrej`."""
+        rows, copy_of = distinct_rows(targets)
+        common = rows[np.bincount(copy_of) > max(self.fracrej * len(targets), 1)]
+        lowest = float(self._score(common).min()) if len(common) else np.inf
+        return min(lowest * (1 - 1e-9), lowest * (1 + 1e-9))
 
     def _training_offset(self, targets: Floats) -> float:
         """The threshold by the rule of dd_tools, from the training rows' own scores."""
@@ -189,8 +199,9 @@ class Description(Scorer):
             # Too few to leave one out; the training scores are all there is to go by.
             return np.full(len(targets), self._training_offset(targets))
         folds = order[copy_of] % THRESHOLD_FOLDS
-        rejected_so_far = np.cumsum(np.bincount(order % THRESHOLD_FOLDS)) * self.fracrej
-        needed = min(np.searchsorted(rejected_so_far, ENOUGH_REJECTED), folds.max()) + 1
+        so_far = np.cumsum(np.bincount(order % THRESHOLD_FOLDS))
+        too_few = (so_far < ENOUGH_SCORES) | (so_far * self.fracrej < ENOUGH_REJECTED)
+        needed = min(too_few.sum() + 1, len(so_far))
 
         def score(fold: int) -> Floats:
             model = self._refit(targets[folds != fold], outliers)

@@ -9,13 +9,15 @@ import numpy as np
 from occ_core.arrays import Floats
 from occ_core.models.base import GridDescription
 from occ_core.numerics.ellipsoid import Ellipsoid, needed_shrinkage, squared_mahalanobis
-from occ_core.numerics.spectrum import column_scales
+from occ_core.numerics.neighbours import distinct_rows
+from occ_core.numerics.spectrum import MIN_ROWS_FOR_SCALES, column_scales
 
 
 class EllipsoidDescription(GridDescription):
     """Scores by minus the squared Mahalanobis distance. Subclasses fill `_estimate`."""
 
     reg: float | None
+    min_targets = MIN_ROWS_FOR_SCALES
 
     def _estimate(self, targets: Floats) -> Ellipsoid:
         """The centre and covariance, before shrinkage."""
@@ -25,14 +27,16 @@ class EllipsoidDescription(GridDescription):
         """Equal for models whose `_estimate` is the same."""
         return tuple({**self.get_params(deep=False), "reg": None}.values())
 
-    def _shrink(self, estimate: Ellipsoid, rows: int) -> Ellipsoid:
+    def _shrinkage(self, estimate: Ellipsoid, rows: int) -> float:
         if self.reg is not None:
-            return estimate.shrunk(self.reg)
+            return self.reg
         singular = estimate.variances.min() < 1e-8 * estimate.mean_variance
-        return estimate.shrunk(max(needed_shrinkage(rows, len(estimate.center)), 1e-3 * singular))
+        return float(max(needed_shrinkage(rows, len(estimate.center)), 1e-3 * singular))
 
     def _fit(self, targets: Floats, outliers: Floats) -> None:
-        fitted = self._shrink(self._estimate(targets), len(targets))
+        estimate = self._estimate(targets)
+        self.shrinkage_ = self._shrinkage(estimate, len(targets))
+        fitted = estimate.shrunk(self.shrinkage_)
         self.center_, self.scale_, self.axes_ = fitted.center, fitted.scale, fitted.axes
         self.variances_, self.rest_ = fitted.variances, fitted.rest
 
@@ -49,7 +53,7 @@ class EllipsoidDescription(GridDescription):
         for key in set(keys):
             alike = [i for i, other in enumerate(keys) if other == key]
             estimate = models[alike[0]]._estimate(targets)
-            shrunk = [models[i]._shrink(estimate, len(targets)) for i in alike]
+            shrunk = [estimate.shrunk(models[i]._shrinkage(estimate, len(targets))) for i in alike]
             scores[alike] = -squared_mahalanobis(shrunk, X_new)
         return scores
 
@@ -74,3 +78,14 @@ class GaussDD(EllipsoidDescription):
 
     def _estimate_key(self) -> object:
         return bool(self.reg)
+
+    def _held_out_scores(self, targets: Floats, outliers: Floats) -> Floats:
+        """Leave-one-out by a rank-one update. It is exact but for holding the shrinkage fixed."""
+        (n, d), copy_of = targets.shape, distinct_rows(targets)[1]
+        copies = np.bincount(copy_of)[copy_of]
+        squares, left = -self._score(targets) / (n - 1), n - copies
+        remaining = 1 - (1 - self.shrinkage_) * copies * n / left * squares
+        # With few rows, or one that alone spans a direction, the shrinkage would change too.
+        if copy_of.max() < 4 * d + 10 or remaining.min() < 0.01:
+            return super()._held_out_scores(targets, outliers)
+        return -(left - 1) * (n / left) ** 2 * squares / remaining

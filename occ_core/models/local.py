@@ -116,13 +116,15 @@ class NnDD(LocalDescription):
 class LocalOutlierFactorDD(LocalDescription):
     """Minus the local outlier factor of Breunig et al. (2000)."""
 
-    def __init__(self, fracrej: float = 0.1, k: int = 20, threshold_rule: str = "held_out") -> None:
+    def __init__(
+        self, fracrej: float = 0.1, k: int | None = None, threshold_rule: str = "held_out"
+    ) -> None:
         self.fracrej = fracrej
         self.k = k
         self.threshold_rule = threshold_rule
 
     def _counts(self, n: int) -> tuple[int, int]:
-        k = min(self.k, n - 1)
+        k = min(self.k or int(np.clip(n // 3, 1, 20)), n - 1)
         return k, k
 
     def _survey(self, distances: Floats, indices: Ints) -> None:

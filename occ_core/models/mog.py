@@ -12,7 +12,7 @@ from occ_core.models.base import Description
 from occ_core.models.catalogue.entry import Params
 from occ_core.models.thresholds import log_density_threshold
 from occ_core.numerics.mixture import Mixture, extend_mixture, fit_mixture, whitener
-from occ_core.numerics.spectrum import column_scales
+from occ_core.numerics.spectrum import MIN_ROWS_FOR_SCALES, column_scales
 from occ_core.numerics.threads import map_blocks, rows_per_block
 
 MAX_FULL_COLUMNS = 1000
@@ -24,6 +24,8 @@ class MogDD(Description):
     `target_` and `outlier_` each hold weights, means and whiteners for `(x - center_) / scale_`.
     The first outlier component is the fixed background; `outlier_` is empty without a mixture.
     """
+
+    min_targets = MIN_ROWS_FOR_SCALES
 
     def __init__(
         self,

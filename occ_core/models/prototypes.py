@@ -91,6 +91,8 @@ class KCenterDD(PrototypeDescription):
 
     def _place(self, targets: Floats) -> Floats:
         Z = targets - targets.mean(axis=0)
+        if Z.shape[1] > 2 * len(Z):
+            Z = np.ascontiguousarray(np.linalg.qr(Z.T, mode="r").T)  # the same distances
         starts = _starts(Z, self.k, self.restarts, self.random_state, farthest=True)
         runs = [clustering.kcenters(Z, seeds) for seeds in starts]
         return targets[min(runs, key=lambda run: run[0])[1]]
@@ -125,8 +127,7 @@ class SomDD(PrototypeDescription):
         mean, places = targets.mean(axis=0), self._places()
         Z = targets - mean
         rng = np.random.default_rng(self.random_state)
-        starts = rng.integers(len(Z), size=(self.restarts, len(places)))
-        maps = [clustering.organise(Z, Z[rows], places) for rows in starts]
+        maps = [clustering.organise(Z, places, rng) for _ in range(self.restarts)]
         return maps[clustering.squared_distance_to_nearest(maps, Z).sum(axis=1).argmin()] + mean
 
     def _fit(self, targets: Floats, outliers: Floats) -> None:

@@ -27,6 +27,9 @@ class RobustGaussDD(EllipsoidDescription):
     def _estimate(self, targets: Floats) -> Ellipsoid:
         return tyler(targets, self.tol)
 
+    def _refit_params(self) -> Params:
+        return {"tol": max(self.tol, 0.03)}
+
 
 class McdGaussDD(EllipsoidDescription):
     """A Gaussian fitted to the tightest part of the targets, and to those that agree with it."""
@@ -34,14 +37,14 @@ class McdGaussDD(EllipsoidDescription):
     def __init__(
         self,
         fracrej: float = 0.1,
-        contamination: float = 0.25,
+        support_fraction: float = 0.75,
         reg: float | None = None,
         restarts: int = 500,
         random_state: int | None = 0,
         threshold_rule: str = "held_out",
     ) -> None:
         self.fracrej = fracrej
-        self.contamination = contamination
+        self.support_fraction = support_fraction
         self.reg = reg
         self.restarts = restarts
         self.random_state = random_state
@@ -49,7 +52,7 @@ class McdGaussDD(EllipsoidDescription):
 
     def _estimate(self, targets: Floats) -> Ellipsoid:
         rng = np.random.default_rng(self.random_state)
-        return mcd(targets, self.contamination, self.restarts, rng)
+        return mcd(targets, self.support_fraction, self.restarts, rng)
 
     def _refit_params(self) -> Params:
         return {"restarts": min(self.restarts, 50)}

@@ -10,7 +10,7 @@ from occ_core.numerics.neighbours import squared_gap
 from occ_core.numerics.threads import map_blocks, rows_per_block
 
 MAX_STEPS = 100
-MAP_EPOCHS = 30
+MAP_PHASES = 25
 
 
 def squared_distance_to_nearest(centre_sets: Sequence[Floats], X: Floats) -> Floats:
@@ -32,10 +32,10 @@ def assign(Z: Floats, centres: Floats) -> Ints:
     return _lowest((-2 * centres) @ Z.T, np.einsum("ij,ij->i", centres, centres))
 
 
-def kmeans(Z: Floats, centres: Floats) -> tuple[float, Floats]:
+def kmeans(Z: Floats, centres: Floats, steps: int = MAX_STEPS) -> tuple[float, Floats]:
     """Lloyd's algorithm on centred rows. Returns the sum of squared distances and the centres."""
     total, error = float(np.vdot(Z, Z)), np.inf
-    for _ in range(MAX_STEPS):
+    for _ in range(steps):
         sums, counts = _sums(Z, assign(Z, centres), len(centres))
         centres = np.divide(sums, counts, out=centres.copy(), where=counts > 0)
         previous, error = error, total - float(np.vdot(sums, centres))
@@ -55,15 +55,33 @@ def kcenters(Z: Floats, seeds: Ints) -> tuple[float, Ints]:
     return radius, seeds
 
 
-def organise(Z: Floats, neurons: Floats, places: Floats) -> Floats:
-    """The batch self-organising map. `places` are the neurons' positions on their grid."""
+def organise(Z: Floats, places: Floats, rng: np.random.Generator) -> Floats:
+    """Kohonen's map, one row at a time. `places` are the neurons' positions on their grid."""
     apart = np.square(places[:, None] - places).sum(axis=2)
-    for width in np.geomspace(max(np.sqrt(apart.max()) / 2, 0.5), 0.25, MAP_EPOCHS):
-        sums, counts = _sums(Z, assign(Z, neurons), len(neurons))
-        pull = np.exp(-apart / (2 * width**2))
-        weights = pull @ counts
-        neurons = np.divide(pull @ sums, weights, out=neurons.copy(), where=weights > 1e-100)
-    return neurons
+    neurons = Z[rng.integers(len(Z), size=len(places))]
+    widths = np.geomspace(max(np.sqrt(apart.max()) / 2, 0.5), 0.2, MAP_PHASES)
+    shown = rng.integers(len(Z), size=(MAP_PHASES, min(10 * len(places), 4 * len(Z))))
+    _pull(Z, neurons, apart, shown, widths, np.geomspace(0.5, 0.1, MAP_PHASES))
+    return kmeans(Z, neurons, steps=2)[1]  # evens out the noise of the last few rows
+
+
+@vectorised
+def _pull(
+    Z: Floats, neurons: Floats, apart: Floats, shown: Ints, widths: Floats, rates: Floats
+) -> None:
+    for phase in range(len(shown)):
+        for i in shown[phase]:
+            winner, least = 0, np.inf
+            for j in range(len(neurons)):
+                gap = squared_gap(Z, i, neurons, j)
+                if gap < least:
+                    winner, least = j, gap
+            for j in range(len(neurons)):
+                exponent = apart[winner, j] / (2 * widths[phase] ** 2)
+                if exponent < 5:
+                    step, neuron, row = rates[phase] * np.exp(-exponent), neurons[j], Z[i]
+                    for column in range(len(row)):
+                        neuron[column] += step * (row[column] - neuron[column])
 
 
 @vectorised

@@ -90,26 +90,32 @@ def _normalise(log_parts: Floats) -> tuple[Floats, Floats]:
 def fit_mixture(
     Z: Floats, count: int, covariance: str, ridge: float, restarts: int, rng: np.random.Generator
 ) -> Mixture:
-    """The likeliest of several runs of EM, each started from k-means."""
-    runs = []
-    for draws in rng.random((restarts if count > 1 else 1, min(count, len(Z)))):
+    """Run EM roughly from several k-means starts, and the likeliest third of them to the end."""
+    columns = np.asfortranarray(Z)  # EM works on whole columns
+
+    def run(mixture: Mixture, tolerance: float) -> tuple[float, Mixture]:
+        best = (-np.inf, mixture)
+        for _ in range(MAX_STEPS):
+            log_density, shares = _normalise(mixture.log_parts(columns))
+            gain = log_density.mean() - best[0]
+            if gain > 0:  # with a ridge, a step can lower the likelihood
+                best = (float(log_density.mean()), mixture)
+            if gain < tolerance:
+                break
+            mixture = Mixture.from_shares(columns, shares, covariance, ridge)
+        return best
+
+    def start(draws: Floats) -> Mixture:
         centres = clustering.kmeans(Z, Z[clustering.spread_seeds(Z, draws, False)])[1]
-        shares = (clustering.assign(Z, centres) == np.arange(len(centres))[:, None]).astype(float)
-        runs.append(_run_em(Z, shares, covariance, ridge))
-    return max(runs, key=lambda run: run[0])[1]
+        shares = clustering.assign(Z, centres) == np.arange(len(centres))[:, None]
+        return Mixture.from_shares(columns, shares.astype(float), covariance, ridge)
 
-
-def _run_em(Z: Floats, shares: Floats, covariance: str, ridge: float) -> tuple[float, Mixture]:
-    Z = np.asfortranarray(Z)  # every step works on whole columns
-    steps: list[tuple[float, Mixture]] = []
-    for _ in range(MAX_STEPS):
-        mixture = Mixture.from_shares(Z, shares, covariance, ridge)
-        log_density, shares = _normalise(mixture.log_parts(Z))
-        steps = [*steps[-1:], (float(log_density.mean()), mixture)]
-        if len(steps) == 2 and steps[1][0] - steps[0][0] < TOLERANCE:
-            break
-    # With a ridge a step can lower the likelihood, so the last one need not be the best.
-    return max(steps, key=lambda step: step[0])
+    if count == 1:
+        return Mixture.from_shares(columns, np.ones((1, len(Z))), covariance, ridge)
+    starts = [start(draws) for draws in rng.random((restarts, min(count, len(Z))))]
+    rough = sorted((run(each, 10 * TOLERANCE) for each in starts), key=lambda found: -found[0])
+    finished = [run(mixture, TOLERANCE) for _, mixture in rough[: max(restarts // 3, 1)]]
+    return max(finished, key=lambda found: found[0])[1]
 
 
 def extend_mixture(

@@ -10,10 +10,10 @@ from occ_core.numerics.ellipsoid import Ellipsoid, needed_shrinkage
 from occ_core.numerics.spectrum import principal_axes, robust_column_scales
 
 MAX_STEPS = 200
-# Random starts are tried on this many rows, and only up to this many columns: beyond that,
-# d + 1 random rows are hardly ever all clean.
+# Random starts are tried on a sample of the rows. They thin out beyond a few columns, where each
+# costs more and d + 1 random rows are hardly ever all clean.
 START_ROWS = 300
-START_COLUMNS = 50
+START_COLUMNS = 15
 
 
 def tyler(X: Floats, tol: float) -> Ellipsoid:
@@ -35,11 +35,11 @@ def tyler(X: Floats, tol: float) -> Ellipsoid:
     return _reopened(shape.times(size), X)
 
 
-def mcd(X: Floats, contamination: float, restarts: int, rng: np.random.Generator) -> Ellipsoid:
+def mcd(X: Floats, support: float, restarts: int, rng: np.random.Generator) -> Ellipsoid:
     """The reweighted minimum covariance determinant estimate."""
     n, d = X.shape
     scale, share = robust_column_scales(X), needed_shrinkage(n, d)
-    subset = tightest_subset(X, subset_size(n, d, contamination), restarts, rng)
+    subset = tightest_subset(X, subset_size(n, d, support), restarts, rng)
 
     def estimate(rows: Ints) -> Ellipsoid:
         # The inner part of a normal sample has less spread than the whole, by a known factor.
@@ -52,9 +52,9 @@ def mcd(X: Floats, contamination: float, restarts: int, rng: np.random.Generator
     return estimate(np.flatnonzero(distances <= max(cutoff, np.median(distances))))
 
 
-def subset_size(n: int, d: int, contamination: float) -> int:
+def subset_size(n: int, d: int, support: float) -> int:
     half = (n + (d if d < n / 2 else 0) + 1) // 2
-    return max(int(2 * half - n + 2 * (n - half) * (1 - contamination) + 1e-9), 2)
+    return max(int(2 * half - n + 2 * (n - half) * support + 1e-9), 2)
 
 
 def tightest_subset(X: Floats, h: int, restarts: int, rng: np.random.Generator) -> Ints:
@@ -62,8 +62,9 @@ def tightest_subset(X: Floats, h: int, restarts: int, rng: np.random.Generator) 
     n, d = X.shape
     Z = (X - np.median(X, axis=0)) / robust_column_scales(X)
     starts = [np.einsum("ij,ij->i", Z, Z)]
-    if d <= START_COLUMNS and n > 2 * d:
-        starts += _random_starts(Z, h / n, restarts, rng)
+    count = int(restarts * min(START_COLUMNS / d, 1) ** 3)
+    if count and min(n, START_ROWS) > 2 * d:
+        starts += _random_starts(Z, h / n, count, rng)
     return min((_concentrate(Z, start, h) for start in starts), key=lambda found: found[0])[1]
 
 

@@ -6,6 +6,8 @@ from occ_core.arrays import Bools, Floats
 
 # Variances below this share of the largest are rounding noise.
 NOISE = 1e-13
+# From fewer rows, a column's spread is often too small by orders of magnitude.
+MIN_ROWS_FOR_SCALES = 4
 
 
 def varying_columns(X: Floats) -> Bools:

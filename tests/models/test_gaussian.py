@@ -4,7 +4,7 @@ from scipy.spatial.distance import cdist
 from scipy.stats import chi2
 
 from occ_core.models.catalogue import make
-from occ_core.models.thresholds import training_threshold
+from occ_core.models.thresholds import held_out_threshold, training_threshold
 from occ_core.numerics.robust import subset_size, tightest_subset
 from tests.models.reference import cases_of
 
@@ -43,15 +43,28 @@ def test_robust_gauss_matches_dd_tools(case):
 @cases_of("mcd_gauss_dd")
 def test_mcd_matches_dd_tools(case):
     X, share = case.targets, case.params["fracrej"]  # there, one number sets both
-    model = make("mcd_gauss_dd", fracrej=share, contamination=share, threshold_rule="training")
-    model.fit(X)
-    h = subset_size(*X.shape, share)
+    model = make("mcd_gauss_dd", fracrej=share, support_fraction=1 - share)
+    model.set_params(threshold_rule="training").fit(X)
+    h = subset_size(*X.shape, 1 - share)
     subset = tightest_subset(X, h, 500, np.random.default_rng(0))
     case.check_fitted(h=h, raw_det=np.linalg.det(np.cov(X[subset].T)), center=model.center_)
     if case.compare == "from_fitted":
         check_from_fitted(case, model)
     else:
         case.check_model(model)
+
+
+@pytest.mark.parametrize(("reg", "tolerance"), [(None, 1e-9), (0.2, 0.02)])
+def test_the_threshold_is_that_of_leaving_out_each_row_with_its_copies(reg, tolerance):
+    rows = np.random.default_rng(0).normal(size=(60, 4))
+    X = np.vstack([rows, rows[:15]])
+    others = [X[(row != X).any(axis=1)] for row in X]
+    scores = [
+        make("gauss_dd", reg=reg).fit(rest).score_samples([row])[0]
+        for row, rest in zip(X, others, strict=True)
+    ]
+    expected = held_out_threshold(np.array(scores), 0.1)
+    assert make("gauss_dd", reg=reg).fit(X).offset_ == pytest.approx(expected, rel=tolerance)
 
 
 def test_shrinkage_with_more_columns_than_rows_follows_the_formula():

@@ -45,7 +45,9 @@ def test_autoencoder_learns_a_planted_plane_and_where_it_ends():
     plane = rng.normal(size=(2, 8))
     X, fresh = np.split(rng.normal(size=(600, 2)) @ plane + 0.05 * rng.normal(size=(600, 8)), 2)
     model = make("autoenc_dd", n_hidden=2).fit(X)
-    assert -model.score_samples(fresh).mean() < 0.02 * 8
+    best_plane = make("pca_dd", n_components=2).fit(X / X.std(axis=0))
+    noise = -best_plane.score_samples(fresh / X.std(axis=0)).mean()
+    assert -model.score_samples(fresh).mean() < 1.5 * noise
     assert (model.predict(fresh + rng.normal(size=fresh.shape)) == -1).all()
     assert (model.predict(20 * plane) == -1).all()
 

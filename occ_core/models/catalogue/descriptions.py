@@ -45,7 +45,6 @@ SHRINKAGE = Parameter(
 )
 RESTARTS = (_count("restarts", "Random starts, of which the best is kept."), SEED)
 CENTRES = _count("k", "Number of centres.")
-NEIGHBOURS = _count("k", "Number of neighbours.")
 
 GAUSSIANS = (
     Method(
@@ -85,17 +84,17 @@ GAUSSIANS = (
         "robust_gaussian:McdGaussDD",
         (
             Parameter(
-                "contamination",
+                "support_fraction",
                 float,
-                "The largest share of the positives that may be strays.",
-                low=0,
-                high=0.5,
+                "The share of the positives that is trusted; the others may be strays.",
+                low=0.5,
+                high=1,
             ),
             SHRINKAGE,
             *RESTARTS,
             *THRESHOLD,
         ),
-        lambda scale: {"contamination": [0.1, 0.25], "reg": [0.001, 0.03, 0.3]},
+        lambda scale: {"support_fraction": [0.75, 0.9], "reg": [0.001, 0.03, 0.3]},
         max_rows=10_000,
         max_features=1000,
     ),
@@ -248,7 +247,7 @@ NEIGHBOURHOODS = (
         "Nearest-neighbour ratio",
         "Accepts a row about as close to a positive as that one is to its own neighbour.",
         "local:NnDD",
-        (replace(NEIGHBOURS, help="Which neighbour to use; above 1 is steadier."), *THRESHOLD),
+        (_count("k", "Which neighbour to use; above 1 is steadier."), *THRESHOLD),
         lambda scale: {"k": _up_to(scale.positives / 2, 1, 2, 3, 5, 8, 12)},
         max_rows=20_000,
     ),
@@ -258,10 +257,14 @@ NEIGHBOURHOODS = (
         "Accepts rows that have positives close by; follows any shape.",
         "knn:KnnDD",
         (
-            replace(
-                NEIGHBOURS,
-                help="Number of neighbours; 'sqrt' is the root of the number of positives. Unset: "
+            Parameter(
+                "k",
+                int,
+                "Number of neighbours; 'sqrt' is the root of the number of positives. Unset: "
                 "the likeliest count, which is nearly always 1.",
+                low=1,
+                high=10_000,
+                log=True,
                 choices=("sqrt",),
                 optional=True,
             ),
@@ -288,7 +291,14 @@ NEIGHBOURHOODS = (
         "Local outlier factor",
         "Rejects rows in thinner surroundings than their neighbours'; for dense and sparse groups.",
         "local:LocalOutlierFactorDD",
-        (NEIGHBOURS, *THRESHOLD),
+        (
+            _count(
+                "k",
+                "Number of neighbours. Unset: 20, or a third of the positives if fewer.",
+                optional=True,
+            ),
+            *THRESHOLD,
+        ),
         lambda scale: {"k": _up_to(scale.positives / 2, 3, 5, 10, 15, 20, 35)},
         max_rows=20_000,
     ),
