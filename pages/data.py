@@ -6,7 +6,7 @@ from occ_core.ui.data.draft import current_draft
 from occ_core.ui.data.review import review
 
 st.title("Data", anchor=False)
-st.caption(
+st.markdown(
     "You have some examples of one class, and many rows that nobody has labeled. "
     "OCC Workbench finds the other rows of that class, and shows how far to trust the result."
 )

@@ -85,7 +85,7 @@ def _score_batches(model: Model, cells: Cells) -> Iterator[tuple[Batch, Floats]]
     """Each batch with its scores. At the end, what the user should know is in `cells.notes`."""
     places = _feature_places(model.features, cells)
     kinds = dict(zip(model.features, model.encoder.kinds, strict=True))
-    notation = Notation(cells.options, ReadOptions.from_dict(model.profile["options"]), cells.notes)
+    notation = Notation(cells.options, ReadOptions.from_dict(model.profile["options"]))
     drift = Drift(model.profile)
     step = 1 + ENCODED_CELLS // len(model.encoder.indicator)
     for batch in cells.batches:
@@ -98,7 +98,7 @@ def _score_batches(model: Model, cells: Cells) -> Iterator[tuple[Batch, Floats]]
         raise cells.no_rows()
     if taken := [name for name in cells.header if name.strip().casefold() in ADDED]:
         cells.notes.append(f"The file's own {listed(taken)} comes out with input_ before its name.")
-    cells.notes.extend(drift.notes())
+    cells.notes.extend([*notation.notes, *drift.notes()])
 
 
 def _feature_places(features: list[str], cells: Cells) -> dict[str, int]:

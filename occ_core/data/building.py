@@ -71,8 +71,9 @@ def _read_labels(frame: pd.DataFrame, roles: Roles) -> tuple[Roles, Ints, list[s
         ]
         if values
     ]
-    others = frame.drop(columns=[*roles.reserved(), *roles.keep, *roles.categorical])
-    if roles.truth is None and (truth := truth_column(others, classes, positive)):
+    others = frame.drop(columns=list(roles.columns()))
+    truth = roles.truth or truth_column(others, classes, positive)
+    if truth not in (None, label):
         roles = replace(roles, truth=truth)
         notes.append(f"Left out as the true class of each row, for evaluation: {quoted(truth)}.")
     return roles, y, notes

@@ -96,7 +96,7 @@ class Dataset:
             )
         }
         notation = Notation()
-        typed, doubts = infer_columns(texts, notation, row_number)
+        typed, doubts, text_notes = infer_columns(texts, notation, row_number)
         frame = replace_columns(frame, typed)
         features, left_out, notes = choose_features(frame, labels, roles, doubts)
         return cls(
@@ -105,7 +105,7 @@ class Dataset:
             None if groups is None else group_numbers(_per_row("groups", groups, frame)),
             None if folds is None else fold_numbers(_per_row("folds", folds, frame)),
             prototype_rows(features, frame) if dissimilarities else None,
-            notation.notes + notes,
+            text_notes + notes,
             left_out,
             roles,
             notation.found,

@@ -22,6 +22,7 @@ SERIAL_ENDINGS |= {"sample", "record", "serial", "case"}
 # With fewer rows, a measurement can look like an identifier by chance.
 MIN_ROWS = 12
 MAX_RESTARTS = 5
+CHANCE = 1e-6
 
 IDENTIFIER = "an identifier"
 ROW_NUMBER = "a row number"
@@ -66,8 +67,12 @@ def _gap_reason(filled: Bools, positive: Bools) -> str | None:
         return EMPTY
     if filled.all() or positive.all():
         return None
-    shares = sorted([filled[positive].mean(), filled[~positive].mean()])
-    return ONE_SIDED if shares[0] == 0 and shares[1] > 0.5 else None
+    ours, theirs = filled[positive], filled[~positive]
+    if not theirs.any():  # though hidden positives should have a value too
+        return ONE_SIDED if (1 - ours.mean()) ** len(theirs) < CHANCE and ours.sum() > 2 else None
+    if not ours.any() and theirs.mean() > 0.5:
+        return ONE_SIDED if (1 - theirs.mean()) ** len(ours) < CHANCE else None
+    return None
 
 
 def _category_reason(name: str, codes: Ints, positive: Bools) -> str | None:

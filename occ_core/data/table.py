@@ -35,14 +35,14 @@ def read_table(
     name = name_of(source, name)
     with open_cells(source, options, name) as cells:
         columns, lines = _gather(cells)
-        notation = Notation(cells.options, notes=cells.notes)
-        typed, doubts = infer_columns(columns, notation, cells.place_in(lines))
+        notation = Notation(cells.options)
+        typed, doubts, notes = infer_columns(columns, notation, cells.place_in(lines))
     pa.default_memory_pool().release_unused()
     pairs = zip(cells.names, cells.header, strict=True)
     if renamed := [new for new, old in pairs if old.strip() not in (new, "")]:
-        cells.notes.append(f"Repeated column names were numbered: {listed(renamed)}.")
+        notes.append(f"Repeated column names were numbered: {listed(renamed)}.")
     doubts = {column: f"{quoted(name)}: {doubt}" for column, doubt in doubts.items()}
-    return Table(pd.DataFrame(typed, copy=False), notation.found, cells.notes, name, doubts)
+    return Table(pd.DataFrame(typed, copy=False), notation.found, cells.notes + notes, name, doubts)
 
 
 def read_rows(

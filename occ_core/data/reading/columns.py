@@ -16,8 +16,10 @@ from occ_core.data.reading.numbers import looks_like_number, plain_numbers, with
 from occ_core.data.reading.text import bytes_of, category_text, value_text
 from occ_core.data.wording import listed
 from occ_core.errors import OccError
+from occ_core.numerics.threads import map_threads
 
 SAMPLE = 200
+THREADED_ROWS = 50_000
 # With no more different numbers than this, a column such as 0, 1, 2, "3+" is a category.
 FEW_NUMBERS = 8
 LONGEST_NUMBER = 15  # digits that a float holds exactly
@@ -25,27 +27,31 @@ LONGEST_NUMBER = 15  # digits that a float holds exactly
 
 def infer_columns(
     columns: dict[str, pa.Array], notation: Notation, place: Place
-) -> tuple[dict[str, Any], dict[str, str]]:
-    """The typed columns; and for those left as text since they could not be read, the reason.
+) -> tuple[dict[str, Any], dict[str, str], list[str]]:
+    """The typed columns; the reason for each that could not be read and stays text; and notes.
 
     `columns` is emptied on the way, so that a large table is not held twice.
     """
     kinds = {name: _guess(text, notation) for name, text in columns.items() if _is_text(text)}
     for name, kind in kinds.items():
         notation.observe(name, columns[name], kind)
-    typed, doubts = {}, {}
-    for name in list(columns):
+    names, doubts = list(columns), {}
+
+    def read(name: str) -> Any:
         column = columns.pop(name)
         try:
-            typed[name] = _read(name, column, kinds.get(name), notation, place)
+            return _read(name, column, kinds.get(name), notation, place)
         except OccError as error:
-            typed[name], doubts[name] = _category(column, notation), str(error)
+            doubts[name] = str(error)
+            return _category(column, notation)
+
+    is_long = any(len(column) > THREADED_ROWS for column in columns.values())
+    typed = dict(zip(names, (map_threads if is_long else map)(read, names), strict=True))
+    notes = notation.notes
     for kind, reason in [("code", "leading zeros or very many digits"), ("mixed", "words too")]:
-        if names := [name for name in kinds if kinds[name] == kind]:
-            notation.notes.append(
-                f"Read as text, since the numbers have {reason}: {listed(names)}."
-            )
-    return typed, doubts
+        if texts := [name for name in kinds if kinds[name] == kind]:
+            notes.append(f"Read as text, since the numbers have {reason}: {listed(texts)}.")
+    return typed, doubts, notes
 
 
 def read_columns(
@@ -139,9 +145,10 @@ def _read(name: str, column: pa.Array, kind: str | None, notation: Notation, pla
 
 def _guess(text: pa.Array, notation: Notation) -> str:
     """number, boolean, date, or one of three sorts of text: category, code and mixed."""
-    sample = plain_numbers(_spread(text))
-    if sample is not None and (len(np.unique(sample)) > FEW_NUMBERS + 1):
-        return "code" if _is_code(text) else "number"
+    sample = _spread(text)
+    values = plain_numbers(sample, "," if b"," in bytes_of(sample) else ".")
+    if values is not None and len(np.unique(values)) > FEW_NUMBERS + 1:
+        return "code" if _is_code(sample) else "number"
     filled = category_text(pc.unique(text), notation.missing).drop_null()
     distinct = value_text(filled).drop_null()
     cells = _spread(distinct).to_pylist()

@@ -24,7 +24,7 @@ from occ_core.data.reading.dialect import Dialect, find_dialect
 from occ_core.data.reading.layout import HEAD_ROWS, Layout, Row, find_layout
 from occ_core.errors import OccError
 
-BLOCK = 2**23
+BLOCK = 2**24
 HEAD_CHARACTERS = 2**18
 NOT_TEXT = "This is not a table that can be read. Use CSV, TSV, gzipped CSV, xlsx or Parquet."
 
@@ -53,8 +53,8 @@ def _cells(text: IO[str], options: ReadOptions, share: Callable[[], float]) -> C
         line, pending = layout.start, "".join(head[layout.start - first :])
         while block := pending + text.read(BLOCK) + text.readline():
             parsed = _parse_regular(block, line, dialect, layout)
-            batch, used = parsed or _parse_lines(block, text, line, dialect, layout, notes)
-            yield replace(batch, share=share())
+            parts, used = parsed or _parse_lines(block, text, line, dialect, layout, notes)
+            yield from (replace(batch, share=share()) for batch in parts)
             line, pending = line + used, ""
 
     found = replace(layout.options, delimiter=dialect.delimiter, sheet=None)
@@ -107,7 +107,7 @@ def _head(text: IO[str], skip: int) -> list[str]:
 
 def _parse_regular(
     block: str, line: int, dialect: Dialect, layout: Layout
-) -> tuple[Batch, int] | None:
+) -> tuple[list[Batch], int] | None:
     """The block's rows and its number of lines, if each line is one row of the usual width."""
     data = block.encode()
     end = np.uint8(ord("\n" if b"\n" in data else "\r"))
@@ -119,7 +119,7 @@ def _parse_regular(
     try:
         table = arrow_csv.read_csv(
             pa.BufferReader(data),
-            arrow_csv.ReadOptions(column_names=names, block_size=len(data) + 1, use_threads=False),
+            arrow_csv.ReadOptions(column_names=names, block_size=max(len(data), BLOCK) // 2 + 1),
             arrow_csv.ParseOptions(delimiter=dialect.delimiter),
             arrow_csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.string()),
@@ -130,11 +130,14 @@ def _parse_regular(
         )
     except pa.ArrowInvalid:
         return None
-    columns, width = table.columns, len(layout.header)
-    if len(table) != lines or any(column.null_count < lines for column in columns[width:]):
+    width = len(layout.header)
+    if len(table) != lines or any(extra.null_count < lines for extra in table.columns[width:]):
         return None
-    arrays = [column.combine_chunks() for column in columns[:width]]
-    return Batch(arrays, line + np.arange(lines)), lines
+    batches = []
+    for part in table.to_batches():
+        batches.append(Batch(part.columns[:width], line + np.arange(len(part))))
+        line += len(part)
+    return batches, lines
 
 
 def _parse_lines(
@@ -144,7 +147,7 @@ def _parse_lines(
     dialect: Dialect,
     layout: Layout,
     notes: list[str],
-) -> tuple[Batch, int]:
+) -> tuple[list[Batch], int]:
     """As above, for any block. A quoted value that is open at its end takes lines from `rest`."""
     lines = io.StringIO(block, newline="").readlines()
     kept: list[Row] = []
@@ -156,4 +159,4 @@ def _parse_lines(
         if row.end >= line + len(lines) - 1:
             break
     cells = [layout.fit(row, "line") for row in kept]
-    return Batch.of_rows(cells, [row.line for row in kept]), row.end - line + 1
+    return [Batch.of_rows(cells, [row.line for row in kept])], row.end - line + 1

@@ -76,21 +76,24 @@ def _find_delimiter(lines: list[str]) -> str:
     best = max(fits, key=fits.__getitem__)
     if fits[best]:
         return best
-    return " " if " " in lines[0].strip() and _fit(lines, " ") > 1.4 else ","
+    return " " if " " in lines[0].strip() and _fit(lines, " ") > 2 else ","
 
 
 def _fit(lines: list[str], delimiter: str) -> float:
-    """The share of cells in rows of the commonest width, plus the share that are numbers."""
-    dialect = Dialect(delimiter, padded=True)
-    rows = [row.cells for row in dialect.rows(lines)]
+    """Rows of one width count most, with numbers in them; then a row of names of that width."""
+    rows = [row.cells for row in Dialect(delimiter, padded=True).rows(lines)]
     cells = Counter[int]()
     for row in rows:
         cells[len(row)] += len(row)
     width, count = cells.most_common(1)[0]
     if width < 2:
         return 0.0
-    sample = [cell for row in rows[-20:] for cell in row[:50]]
-    return count / cells.total() + sum(map(looks_like_number, sample)) / len(sample)
+    usual = [row for row in rows if len(row) == width]
+    has_numbers = [any(map(looks_like_number, row)) for row in usual[-10:]]
+    # A comma beside digits may well be a decimal mark, so numbers say less for it.
+    numbers = (1.0 if delimiter == "," else 1.2) * (sum(has_numbers) > len(has_numbers) / 3)
+    names = 0.3 * (not all(any(map(looks_like_number, row)) for row in usual[:5]))
+    return count / cells.total() + numbers + names
 
 
 def _open_quote(line: int) -> OccError:

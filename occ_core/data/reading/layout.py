@@ -91,6 +91,11 @@ def _find_top(rows: list[Row], body: Body, options: ReadOptions) -> tuple[int, b
         top = next((place for place, row in enumerate(cells) if not body.is_title(row)), 0)
         if not any(len(row) == body.fields for row in cells[top:]):
             top = 0
+        above = rows[top - 1]
+        is_adjacent = top > 0 and above.end + 1 == rows[top].line
+        if is_adjacent and options.header is None and 1 < above.reach == len(above.cells):
+            # Too few names are no title: the rows below them are ragged.
+            top -= not above.cells[0].startswith("#")
     if options.header is not None:
         return top, options.header
     first, others = cells[top], cells[top + 1 :]

@@ -18,7 +18,7 @@ from occ_core.data.reading.numbers import (
     plain_numbers,
     without_codes,
 )
-from occ_core.data.reading.text import bytes_of, category_text, filled, matches, value_text
+from occ_core.data.reading.text import category_text, filled, matches, value_text
 from occ_core.data.wording import counted, quoted
 from occ_core.errors import OccError
 
@@ -26,29 +26,45 @@ from occ_core.errors import OccError
 Place = Callable[[int], str]
 Value = TypeVar("Value")
 
+MAX_REMARKS = 3
+
 
 @dataclass
 class Notation:
     """What settles 1,234 and 01/02/2024 is, in this order: the user's options, the column's other
     values, the file's other columns, and the file that a model was trained on.
 
-    A column keeps its notation from one batch to the next.
+    A column keeps its notation from one batch to the next. Once all columns have been observed,
+    they can be read in any order, or at the same time.
     """
 
     options: ReadOptions = field(default_factory=ReadOptions)
     trained: ReadOptions = field(default_factory=ReadOptions)
-    notes: list[str] = field(default_factory=list)
+    # By column: what its values prove, and what was assumed where they prove nothing.
     decimals: dict[str, str] = field(default_factory=dict)
     day_orders: dict[str, bool] = field(default_factory=dict)
+    assumed_decimals: dict[str, str] = field(default_factory=dict)
+    assumed_orders: dict[str, bool] = field(default_factory=dict)
+    remarks: dict[str, str] = field(default_factory=dict)
 
     @property
     def found(self) -> ReadOptions:
         """The options, with what the file has shown."""
+        decimals = self.decimals or self.assumed_decimals
         return replace(
             self.options,
-            decimal=self.options.decimal or _only(self.decimals.values()),
+            decimal=self.options.decimal or _only(decimals.values()),
             day_first=_first(self.options.day_first, _only(self.day_orders.values())),
         )
+
+    @property
+    def notes(self) -> list[str]:
+        notes = [remark for _, remark in sorted(self.remarks.items())]
+        if len(notes) > MAX_REMARKS:
+            notes[MAX_REMARKS:] = [
+                f"Likewise in {counted(len(notes) - MAX_REMARKS, 'more column')}."
+            ]
+        return notes
 
     @property
     def missing(self) -> tuple[str, ...]:
@@ -56,19 +72,17 @@ class Notation:
 
     def observe(self, name: str, text: pa.Array, kind: str) -> None:
         """Learn from a column. Show every column before reading any."""
-        if kind == "number" and not self.options.decimal and name not in self.decimals:
+        if kind == "number" and not self._known_mark(name):
             mark = decimal_mark(text)
-            if mark == EITHER or mark is None:
-                mark = decimal_mark(pc.utf8_trim_whitespace(text))
             if mark in (".", ","):
                 self.decimals[name] = mark
-        elif kind == "date" and name not in self.day_orders:
+        elif kind == "date" and self._known_order(name) is None:
             day_first = day_order(pc.utf8_trim_whitespace(text))[0]
             if day_first is not None:
                 self.day_orders[name] = day_first
 
     def numbers(self, name: str, text: pa.Array, place: Place) -> Floats:
-        decimal = self.options.decimal or self.decimals.get(name) or self._mark(name, text, place)
+        decimal = self._known_mark(name) or self._mark(name, text, place)
         values = plain_numbers(text, decimal)
         if values is None:
             text = value_text(category_text(text, self.missing))
@@ -78,7 +92,7 @@ class Notation:
 
     def dates(self, name: str, text: pa.Array, place: Place) -> np.ndarray:
         text = value_text(category_text(text, self.missing))
-        day_first = _first(self.options.day_first, self.day_orders.get(name))
+        day_first = self._known_order(name)
         if day_first is None and (row := day_order(text)[1]) is not None:
             day_first = _first(self.found.day_first, self.trained.day_first)
             if day_first is None:
@@ -86,24 +100,28 @@ class Notation:
                     f"{_cell(name, text, row, place)}, which could have the day or the month "
                     "first. Set the order of dates (--day-first or --month-first)."
                 )
-            self.day_orders[name] = day_first
+            self.assumed_orders[name] = day_first
             order = "day" if day_first else "month"
-            self.notes.append(f"Dates in {quoted(name)} are read with the {order} first.")
+            self.remarks[name] = f"Dates in {quoted(name)} are read with the {order} first."
         moments = parse_dates(text, bool(day_first))
         _check(name, text, np.isnat(moments), "date", place)
         return moments
 
+    def _known_mark(self, name: str) -> str | None:
+        return self.options.decimal or self.decimals.get(name) or self.assumed_decimals.get(name)
+
+    def _known_order(self, name: str) -> bool | None:
+        known = self.day_orders.get(name), self.assumed_orders.get(name)
+        return _first(self.options.day_first, *known)
+
     def _mark(self, name: str, text: pa.Array, place: Place) -> str:
         """The decimal mark of a column whose own values do not prove one."""
-        data = bytes_of(text)
-        if b"." not in data and b"," not in data:
-            return "."
-        text = pc.utf8_trim_whitespace(text)
         if decimal_mark(text) != EITHER:
             return "."
+        text = pc.utf8_trim_whitespace(text)
         row = int(matches(text, r".*\d[.,]\d.*").argmax())
         has_comma, delimiter = "," in text[row].as_py(), self.options.delimiter
-        mark = self.found.decimal if delimiter or has_comma else "."
+        mark = _only(self.decimals.values()) if delimiter or has_comma else "."
         if mark is None and delimiter == self.trained.delimiter:
             mark = self.trained.decimal
         if mark is None and not self.decimals:
@@ -117,8 +135,8 @@ class Notation:
             )
         if has_comma or mark == ",":
             value = parse_numbers(text[row : row + 1], mark)[0]
-            self.notes.append(f"In {quoted(name)}, {quoted(text[row])} is read as {value:g}.")
-        self.decimals[name] = mark
+            self.remarks[name] = f"In {quoted(name)}, {quoted(text[row])} is read as {value:g}."
+        self.assumed_decimals[name] = mark
         return mark
 
 

@@ -39,9 +39,10 @@ def decimal_mark(text: pa.Array) -> str | None:
     data = bytes_of(text)
     if b"." not in data and b"," not in data:
         return None
-    cells = [cell[:400] for cell in first_values(text)]
+    cells = [cell.strip()[:400] for cell in first_values(text)]
     lead = sum(bool(_POINT.fullmatch(cell)) - bool(_COMMA.fullmatch(cell)) for cell in cells)
     if not lead:
+        text = pc.utf8_trim_whitespace(text)
         point, comma = matches(text, PATTERNS["."]), matches(text, PATTERNS[","])
         lead = int(point.sum()) - int(comma.sum())
         if not lead:
@@ -50,15 +51,22 @@ def decimal_mark(text: pa.Array) -> str | None:
 
 
 def plain_numbers(text: pa.Array, decimal: str = ".") -> Floats | None:
-    """The quick way, for a column of nothing but numbers such as -12.5; otherwise None."""
+    """The quick way, for a column of nothing but numbers such as -12.5 and NA; otherwise None."""
+    data = bytes_of(text)
+    if decimal == "," and b"." in data:
+        return None
+    if text.offset:
+        return plain_numbers(pa.concat_arrays([text]), decimal)
+    # Swapping buffers spares the copy of the whole column that a compute function would make.
+    validity, offsets, characters = text.buffers()
+    if b"A" in data:
+        validity = pc.not_equal(text, "NA").fill_null(False).buffers()[1]
     if decimal == ",":
-        data = bytes_of(text)
-        if b"." in data:
-            return None
-        buffers = [*text.buffers()[:2], pa.py_buffer(data.replace(b",", b"."))]
-        text = pa.Array.from_buffers(text.type, len(text), buffers, offset=text.offset)
+        characters = pa.py_buffer(data.replace(b",", b"."))
+    text = pa.Array.from_buffers(text.type, len(text), [validity, offsets, characters])
     try:
-        text[:100].cast(pa.float64())  # a cast that fails is slow, so fail on a few
+        if len(text) > 10_000:
+            text[:100].cast(pa.float64())  # a cast that fails is slow, so fail on a few
         return text.cast(pa.float64()).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
         return None

@@ -37,9 +37,8 @@ def bytes_of(text: pa.Array) -> bytes:
     return data.to_pybytes() if data else b""
 
 
-def first_values(text: pa.Array, count: int = 20) -> list[str]:
-    head = text[:count]
-    return (text.drop_null()[:count] if head.null_count else head).to_pylist()
+def first_values(text: pa.Array, count: int = 5) -> list[str]:
+    return [cell for cell in text[:count].to_pylist() if cell]
 
 
 def matches(text: pa.Array, pattern: str) -> Bools:

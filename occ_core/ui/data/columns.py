@@ -77,7 +77,8 @@ def column_table(draft: Draft, dataset: Dataset) -> None:
     st.dataframe(table, hide_index=True, height=min(36 * len(table) + 38, 330))
 
 
-def choose_folds(draft: Draft) -> None:
+def choose_folds(draft: Draft) -> bool:
+    """Set the draft's fold roles, and say whether they are complete."""
     frame, roles = draft.joined().frame, draft.source.roles
     names = [name for name in frame if name != roles.label]
     ways = list(FOLDS)
@@ -120,6 +121,7 @@ def choose_folds(draft: Draft) -> None:
         )
         chosen |= {way: (east, north) if east and north else None, "block_size": size or None}
     draft.set_roles(**chosen)
+    return way == "random" or chosen[way] is not None
 
 
 def _describe(frame: pd.DataFrame, dataset: Dataset) -> pd.DataFrame:

@@ -6,17 +6,16 @@ from occ_core.data.examples import EXAMPLES, Example
 from occ_core.data.source import File, Source
 from occ_core.ui.data.draft import start_draft
 
-FORMATS = "CSV, TSV, gzipped CSV, xlsx or Parquet."
 _ROUND = "data-upload-round"
 
 
 def uploads() -> None:
     first, second = _upload_keys()
     st.file_uploader(
-        "Your table",
+        "Your table: CSV, TSV, gzipped CSV, xlsx or Parquet",
         key=first,
         on_change=_use_uploads,
-        help=f"{FORMATS} One row per case, one column per measurement, and usually a label "
+        help="One row per case, one column per measurement, and usually a label "
         "column that marks the positives. A table of nothing but positives works too.",
     )
     with st.expander("My unlabeled rows are in a second file"):
@@ -24,8 +23,7 @@ def uploads() -> None:
             "Unlabeled rows",
             key=second,
             on_change=_use_uploads,
-            help=f"{FORMATS} Every row of the first table is then a positive. "
-            "Columns are matched by name.",
+            help="Every row of the first table is then a positive. Columns are matched by name.",
         )
         if st.session_state.get(second) and not st.session_state.get(first):
             st.info("Now add the positives as your table, above.")

@@ -54,7 +54,7 @@ def picture(draft: Draft, dataset: Dataset) -> None:
             figures.groups_figure(plane),
             alt,
             key="groups",
-            view=draft.key("view", *plane.caption, *columns),
+            view=draft.key("view", dataset, *columns),
         )
         st.caption(plain(plane.caption))
 

@@ -16,6 +16,7 @@ from occ_core.data.wording import counted
 from occ_core.errors import OccError
 from occ_core.ui.text import plain
 
+DETECT = ""
 ENCODINGS = {
     "utf-8": "UTF-8",
     "utf-16": "UTF-16",
@@ -60,15 +61,17 @@ def reading_options(file: File, key: str) -> ReadOptions:
 
     def choose(field: str, label: str, names: Mapping[Any, str], help: str) -> None:
         value = getattr(given, field)
-        options = list(dict.fromkeys([None, *names, value]))
-        chosen[field] = next(places).selectbox(
+        value = DETECT if value is None else value
+        options = list(dict.fromkeys([DETECT, *names, value]))
+        value = next(places).selectbox(
             label,
             options,
             options.index(value),
-            format_func=lambda option: "Detect" if option is None else names.get(option, option),
+            format_func=lambda option: "Detect" if option == DETECT else names.get(option, option),
             key=f"{field}-{key}",
             help=help,
         )
+        chosen[field] = None if value == DETECT else value
 
     if sheets := sheet_names(io.BytesIO(file.data)):
         names = {name: name for name in sheets}

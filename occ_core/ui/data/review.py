@@ -17,10 +17,10 @@ from occ_core.ui.text import plain
 def review(draft: Draft) -> None:
     # The outcome stands above the details that it depends on, so each part gets its place first.
     heading, question, outcome = st.container(gap="xsmall"), st.container(), st.container()
+    picture, rows = st.columns(2, gap="large")
     columns = st.expander("Columns", icon=":material/view_column:")
     folds = st.expander("Folds: sites, patients and maps", icon=":material/grid_view:")
     reading = st.expander("How the file is read", icon=":material/tune:")
-    picture, rows = st.columns(2, gap="large")
     heading.subheader("Check the data", anchor=False)
     try:
         with reading:
@@ -28,23 +28,26 @@ def review(draft: Draft) -> None:
         with heading, st.spinner("Reading…"):
             st.caption(_describe_files(draft))
             draft.forget_missing_columns()
-        with rows:
-            preview.first_rows(draft)
         with question:
             is_labeled = choose_labels(draft)
         with columns:
             choose_columns(draft)
         with folds:
-            choose_folds(draft)
+            has_folds = choose_folds(draft)
         if not is_labeled:
+            with outcome:
+                preview.first_rows(draft)
             return
         with outcome, st.spinner("Checking the columns…"):
             dataset = draft.dataset()
     except OccError as error:
         outcome.error(message(error), icon=":material/error:")
+        outcome.caption("The settings are below, under Columns, Folds and How the file is read.")
         return
     with outcome:
-        _summary(draft, dataset)
+        _summary(draft, dataset, has_folds)
+    with rows:
+        preview.first_rows(draft)
     with columns:
         column_table(draft, dataset)
     with picture:
@@ -66,11 +69,14 @@ def _describe_files(draft: Draft) -> str:
     return "  \n".join([*lines, plain(draft.credit)])
 
 
-def _summary(draft: Draft, dataset: Dataset) -> None:
+def _summary(draft: Draft, dataset: Dataset, has_folds: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center", border=True):
         preview.counts(dataset)
         is_changed = draft.saved is not None and draft.source != draft.saved
         label = "Continue as a new analysis" if is_changed else "Continue to Search"
-        if st.button(label, key="continue", type="primary", icon=":material/arrow_forward:"):
+        icon = ":material/arrow_forward:"
+        if st.button(label, key="continue", type="primary", icon=icon, disabled=not has_folds):
             save_and_search(draft)
+    if not has_folds:
+        st.info("To continue, choose the columns that the folds follow, under Folds.")
     preview.notes(dataset)
