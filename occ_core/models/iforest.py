@@ -3,9 +3,9 @@
 import numpy as np
 
 from occ_core.arrays import Floats
-from occ_core.models.base import Description
+from occ_core.models.base import Description, require_state
 from occ_core.models.tree_ensemble import TreeScorer
-from occ_core.numerics.trees.isolation import grow_isolation_trees, mean_depth
+from occ_core.numerics.trees.isolation import grow_isolation_trees, mean_depth, share_outside
 from occ_core.numerics.trees.nodes import trimmed
 
 
@@ -30,7 +30,20 @@ class IsolationForest(TreeScorer, Description):
         n_rows, n_trees = int(min(self.max_samples, len(targets))), int(self.n_estimators)
         rng = np.random.default_rng(self.random_state)
         trees, depths = grow_isolation_trees(targets, n_rows, n_trees, rng)
-        self._keep(trimmed(trees, len(depths)), depths / (n_trees * mean_depth(n_rows)))
+        self._keep(trimmed(trees, len(depths)), depths / n_trees)
+        self.low_, self.high_ = targets.min(axis=0), targets.max(axis=0)
+        self.typical_depth_ = mean_depth(n_rows)
 
-    def _score(self, X: Floats) -> Floats:
-        return -np.exp2(-super()._score(X))
+    def _score_block(self, X: Floats) -> Floats:
+        # The trees take a row beyond the targets' range for the last one within it, however far
+        # off it lies. So count only the cuts that it would be expected to survive.
+        depth = super()._score_block(X)
+        chance = share_outside(X, self.low_, self.high_).clip(max=1 - 1e-12)
+        out = chance > 0
+        reached = -np.expm1(depth[out] * np.log1p(-chance[out])) / chance[out]
+        depth[out] = (1 - chance[out]) * reached
+        return -np.exp2(-depth / self.typical_depth_)
+
+    def _check_state(self) -> None:
+        super()._check_state()
+        require_state(np.shape(self.low_) == np.shape(self.high_) == (self.n_features_in_,))

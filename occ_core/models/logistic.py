@@ -43,7 +43,8 @@ class _Path:
         if self.basis is not None:
             rows, factor = self.basis
             coef = solve_triangular(factor, coef, lower=True, trans="T") @ rows
-        return coef, float(self.coef[-1] - coef @ self.center)
+        # Rounding noise in the intercept would drown the scores of a table of tiny values.
+        return coef, float(round(self.coef[-1], 14) - coef @ self.center)
 
 
 class Logistic(GridLearner):

@@ -10,11 +10,11 @@ from occ_core.errors import NotConvergedError
 from occ_core.models.base import require_state
 from occ_core.models.grid_learner import GridLearner
 from occ_core.models.maxent_features import build_design, hinges
-from occ_core.numerics.distances import block_rows
 from occ_core.numerics.lasso_logistic import minimise_lasso
 from occ_core.numerics.threads import map_blocks
 
 MOST_ROWS = 10_000  # of each class; the Maxent program's own default for the background
+_BLOCK_CELLS = 100_000
 
 
 class _Path:
@@ -89,7 +89,7 @@ class Maxent(GridLearner):
         self.intercept_ = float(constant[0])
 
     def _score(self, X: Floats) -> Floats:
-        return map_blocks(self._score_block, X, block_rows(self.response_))
+        return map_blocks(self._score_block, X, 1 + _BLOCK_CELLS // (len(self.columns_) + 16))
 
     def _score_block(self, X: Floats) -> Floats:
         values = np.clip(X[:, self.columns_], self.low_, self.high_)

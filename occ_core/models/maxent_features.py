@@ -80,7 +80,10 @@ def build_design(X: Floats, positive: Bools, classes: str, n_knots: int) -> Desi
     errors[ramps] = _HINGE
     spread = values[:, positive].std(axis=1, ddof=int(n > 1))
     spread[ramps] = np.maximum(spread[ramps], n**-0.5)
-    penalty = np.maximum(errors * spread / n**0.5, _LEAST_PENALTY * np.ptp(values, axis=1))
+    # A product may be constant but for rounding, which must not be fitted.
+    span = np.maximum(np.ptp(values, axis=1), 1e-10 * np.abs(values[:, 0]))
+    penalty = np.maximum(errors * spread / n**0.5, _LEAST_PENALTY * span)
+    penalty[-1] = 0
     return Design(low, high, linear, pairs, hinged, values, penalty)
 
 
@@ -88,4 +91,5 @@ def _contrast(columns: Floats, positive: Bools) -> Floats:
     """How far the classes differ in each column's centre and spread, in standard deviations."""
     standard = (columns - columns.mean(axis=1, keepdims=True)) / columns.std(axis=1, keepdims=True)
     weights = np.where(positive, 1 / positive.sum(), -1 / (~positive).sum())
+    # The absolute value of a standard normal has a standard deviation of 0.6.
     return np.hypot(standard @ weights, np.abs(standard) @ weights / 0.6)

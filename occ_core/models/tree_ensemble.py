@@ -26,8 +26,10 @@ class TreeScorer(Scorer):
         return Trees(self.roots_, self.feature_, self.threshold_, self.child_)
 
     def _score(self, X: Floats) -> Floats:
-        trees, values = self._trees(), self.value_[None]
-        return map_blocks(lambda block: sum_leaves(trees, values, block)[0], X, _BLOCK_ROWS)
+        return map_blocks(self._score_block, X, _BLOCK_ROWS)
+
+    def _score_block(self, X: Floats) -> Floats:
+        return np.asarray(sum_leaves(self._trees(), self.value_[None], X)[0])
 
     def _check_state(self) -> None:
         require_state(are_sound(self._trees(), self.value_, self.n_features_in_))

@@ -12,7 +12,7 @@ from occ_core.arrays import Floats
 from occ_core.numerics.exponential import exp_negative
 from occ_core.numerics.jit import vectorised
 
-_TOLERANCE = 1e-12  # of the predicted decrease of the loss, whose weights sum to 1
+_TOLERANCE = 1e-10  # of the predicted decrease of the loss, whose weights sum to 1
 _STEPS = 1_000
 _COLUMNS_PER_REUSE = 15
 _SINGLE_PRECISION_FROM = 200  # columns; the corrections then make up for a rougher Hessian

@@ -1,5 +1,7 @@
 """Linear models and tree ensembles."""
 
+from math import log
+
 from occ_core.models.catalogue.entry import SEED, THRESHOLD, Grid, Method, Parameter, Scale
 
 TREES = Parameter("n_estimators", int, "Number of trees.", low=1, high=10_000, log=True)
@@ -40,6 +42,13 @@ def _logistic_grid(scale: Scale) -> Grid:
     others = scale.unlabeled + scale.negatives
     unit = 2 * max(min(scale.positives, others), 1) / (scale.positives + others)
     return {"C": [float(f"{unit * factor:.2g}") for factor in (0.02, 0.1, 0.5, 5)]}
+
+
+def _maxent_grid(scale: Scale) -> Grid:
+    # The more columns, the stronger the best of those that are only noise.
+    unit = 0.3 * log(scale.features + 2)
+    multipliers = [float(f"{unit * factor:.2g}") for factor in (0.5, 1, 2)]
+    return {"features": ["lh", "lqhp"], "background": [1.0], "beta_multiplier": multipliers}
 
 
 def _isolation_grid(scale: Scale) -> Grid:
@@ -101,11 +110,7 @@ METHODS: tuple[Method, ...] = (
             ),
             SEED,
         ),
-        grid=lambda scale: {
-            "features": ["lh", "lqhp"],
-            "background": [1.0],
-            "beta_multiplier": [0.5, 1.0, 2.0],
-        },
+        grid=_maxent_grid,
         kind="pu",
         uses_negatives=True,
         max_rows=10_000,

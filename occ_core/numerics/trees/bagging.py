@@ -25,8 +25,8 @@ def grow_forest(
 ) -> tuple[Trees, Floats]:
     """Trees on `sizes` positive and other rows each, and two sums for each node.
 
-    These count all rows that reach the node, sampled or not: its positives, and its total weight
-    if a positive weighs 1 and both classes weigh the same.
+    These count all rows that reach the node, sampled or not: the weight of its positives and
+    its total weight. Both classes weigh the same, and a row of the smaller one weighs 1.
     """
 
     def grow(batch: tuple[int, Generator]) -> tuple[Trees, Floats]:
@@ -86,10 +86,10 @@ def _count(
     leaves: Ints, pools: tuple[Ints, Ints], child: Ints, sums: Floats, root: int, end: int
 ) -> None:
     sums[root:end] = 0.0
-    for row in pools[0]:
-        sums[leaves[row], 0] += 1.0
-    for row in pools[1]:
-        sums[leaves[row], 1] += len(pools[0]) / len(pools[1])
+    for side in range(2):
+        weight = min(len(pools[0]), len(pools[1])) / len(pools[side])
+        for row in pools[side]:
+            sums[leaves[row], side] += weight
     for node in range(end - 1, root - 1, -1):
         below = child[node]
         if below == node:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from occ_core.arrays import Floats
-from occ_core.numerics.jit import compiled
+from occ_core.numerics.jit import compiled, vectorised
 from occ_core.numerics.trees.grow import draw_next, draw_threshold
 from occ_core.numerics.trees.nodes import Trees, empty_trees
 
@@ -56,3 +56,16 @@ def grow_isolation_trees(
                 break
             at += 1
     return trees, depths[:at]
+
+
+@vectorised
+def share_outside(X: Floats, low: Floats, high: Floats) -> Floats:
+    """The chance that one random cut would part a row from the box, had it been in the sample."""
+    shares = np.empty(len(X))
+    for row in range(len(X)):
+        total = 0.0
+        for j in range(len(low)):
+            gap = max(low[j] - X[row, j], X[row, j] - high[j])
+            total += gap / (gap + (high[j] - low[j])) if gap > 0 else 0.0
+        shares[row] = total / len(low)
+    return shares
