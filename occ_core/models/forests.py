@@ -28,7 +28,7 @@ class Forest(TreeLearner):
         shrinkage: float = 3.0,
         max_features: int | None = None,
         unlabeled_ratio: float = 1.0,
-        max_positives: int = 1000,
+        max_positives: int = 3000,
         random_state: int | None = 0,
     ) -> None:
         self.n_estimators = n_estimators

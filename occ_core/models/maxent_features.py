@@ -78,6 +78,9 @@ def build_design(X: Floats, positive: Bools, classes: str, n_knots: int) -> Desi
     errors = np.full(len(values), np.interp(n, *_TABLES[richest]))
     errors[np.flatnonzero(two_valued[linear])] = np.interp(n, *_CATEGORY_TABLE)
     errors[ramps] = _HINGE
+    if len(numeric) > MOST_PAIRED:
+        # The tables were tuned on a dozen columns, and would let hundreds fit pure noise.
+        errors = np.maximum(errors, _HINGE)
     spread = values[:, positive].std(axis=1, ddof=int(n > 1))
     spread[ramps] = np.maximum(spread[ramps], n**-0.5)
     # A product may be constant but for rounding, which must not be fitted.

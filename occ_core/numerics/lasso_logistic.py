@@ -121,4 +121,4 @@ def _step_exactly(hessian: Floats, gradient: Floats, penalty: Floats, coef: Floa
             for b in range(len(used)):
                 inverse[a, b] -= share * row[b]
     for a, j in enumerate(used):
-        _move(hessian, gradient, coef, j, values[a])
+        _move(hessian, gradient, coef, int(j), values[a])

@@ -64,8 +64,7 @@ def minimise_ridge(Z: Floats, target: Floats, weight: Floats, ridge: Floats, coe
 def _hessian_factor(Z: Floats, curvature: Floats, ridge: Floats) -> Floats:
     """The upper Cholesky factor, in Fortran order."""
     kind = np.float32 if Z.shape[1] >= _SINGLE_PRECISION_FROM else np.float64
-    scaled = Z.astype(kind)
-    scaled *= np.sqrt(curvature + 1e-16).astype(kind)[:, None]
+    scaled = np.multiply(Z, np.sqrt(curvature + 1e-16)[:, None], dtype=kind)
     hessian = (scaled.T @ scaled).astype(np.float64)
     # Enough to outweigh rounding where columns are collinear; the optimum stays where it is.
     hessian.flat[:: len(ridge) + 1] += ridge + 2 * np.finfo(kind).eps * hessian.trace()

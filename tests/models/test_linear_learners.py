@@ -73,7 +73,7 @@ def test_maxent_finds_a_hump_among_more_columns_than_it_can_expand():
     X = np.random.default_rng(0).normal(size=(3000, 300))
     truth = np.abs(X[:, 250]) < 0.3
     rows = np.r_[np.flatnonzero(truth)[:100], 1000:1500]
-    model = make("maxent", features="lh").fit(X[rows], np.arange(600) < 100)
+    model = make("maxent", beta_multiplier=4.0).fit(X[rows], np.arange(600) < 100)
     assert roc_auc_score(truth[1500:], model.score_samples(X[1500:])) > 0.9
 
 

@@ -78,7 +78,7 @@ def test_a_planted_region_is_found_as_well_as_by_scikit_learn(name):
     scores = model.score_samples(new)
     assert roc_auc_score(truth, scores) > max(0.95, roc_auc_score(truth, expected) - 0.01)
     assert ((model.predict(new) > 0) == truth).mean() > 0.88
-    assert np.unique(scores, return_counts=True)[1].max() < 0.02 * len(new), "no large tie"
+    assert len(np.unique(scores[truth])) > 0.9 * truth.sum(), "few ties where a cut may fall"
 
 
 @pytest.mark.parametrize("name", LEARNERS)

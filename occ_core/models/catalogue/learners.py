@@ -113,7 +113,7 @@ METHODS: tuple[Method, ...] = (
         grid=_maxent_grid,
         kind="pu",
         uses_negatives=True,
-        max_rows=10_000,
+        max_rows=20_000,
     ),
     Method(
         name="random_forest",

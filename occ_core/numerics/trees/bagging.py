@@ -1,5 +1,7 @@
 """Independent trees, each on its own sample in which both classes weigh the same."""
 
+from typing import Any
+
 import numpy as np
 from numpy.random import Generator
 
@@ -68,7 +70,7 @@ def _grow_batch(
     room = 2 * (sizes[0] + sizes[1]) * n_trees
     trees, sums = empty_trees(n_trees, room), np.empty((room, 2))
     pairs, leaves = np.empty((sizes[0] + sizes[1], 2)), np.empty(len(X), np.uint32)
-    used = np.int64(0)
+    used: Any = np.int64(0)  # a plain 0 would have the grower compiled once more, for that constant
     for tree in range(n_trees):
         rows = draw_sample(pools, sizes, bootstrap, rng)
         for i in range(len(rows)):

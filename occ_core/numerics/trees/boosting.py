@@ -1,5 +1,7 @@
 """Gradient boosting of the class-balanced logistic loss."""
 
+from typing import Any
+
 import numpy as np
 from numpy.random import Generator
 
@@ -31,9 +33,9 @@ def boost(
     trees, sums, value = empty_trees(n_trees, room), np.empty((room, 2)), np.empty(room)
     log_odds, leaves = np.zeros(len(X)), np.empty(len(X), np.uint32)
     pairs = np.empty((n_rows, 2))
-    used = np.int64(0)
+    used: Any = np.int64(0)  # a plain 0 would have the grower compiled once more, for that constant
     for tree in range(n_trees):
-        rows = draw_sample(pools, sizes, np.bool_(False), rng)
+        rows = draw_sample(pools, sizes, False, rng)
         for i in range(n_rows):
             weight = 1.0 if i < sizes[0] else sizes[0] / sizes[1]
             chance = 1 / (1 + np.exp(-log_odds[rows[i]]))

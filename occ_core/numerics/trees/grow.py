@@ -111,4 +111,4 @@ def _partition(codes: Ints, last_bin: int, rows: Ints, pairs: Floats, start: int
         pairs[i, 0], pairs[middle, 0] = pairs[middle, 0], pairs[i, 0]
         pairs[i, 1], pairs[middle, 1] = pairs[middle, 1], pairs[i, 1]
         middle += np.uint64(codes[row] <= last_bin)
-    return np.int64(middle)
+    return np.int64(middle)  # type: ignore[return-value]

@@ -36,7 +36,9 @@ def empty_trees(n_trees: int, n_nodes: int) -> Trees:
 
 def trimmed(trees: Trees, n_nodes: int) -> Trees:
     """A copy without the room that growing left unused."""
-    return Trees(trees.roots, *(array[:n_nodes].copy() for array in trees[1:]))
+    roots, feature, threshold, child = trees
+    used = slice(n_nodes)
+    return Trees(roots, feature[used].copy(), threshold[used].copy(), child[used].copy())
 
 
 def joined(parts: Sequence[Trees]) -> Trees:

@@ -52,7 +52,7 @@ def best_cut(
         bits = filled[word]
         filled[word] = 0
         while bits:
-            code = np.uint64(64 * word) + trailing_zeros(bits)
+            code = np.uint64(64 * word) + trailing_zeros(bits)  # type: ignore[call-arg]
             bits &= bits - one
             worth = _worth(target, weight, node, l2) if previous >= 0 else -1.0
             if worth > best:
