@@ -28,7 +28,9 @@ with choice:
 st.subheader("Points on the front", anchor=False)
 points_table(shown)
 
-guarantee = st.expander("Guarantee a recall", icon=":material/verified:", on_change="rerun")
+guarantee = st.expander(
+    "Guarantee a recall", key="guarantee", icon=":material/verified:", on_change="rerun"
+)
 if guarantee.open:
     with guarantee:
         guarantee_panel(shown)

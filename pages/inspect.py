@@ -26,7 +26,10 @@ panels = {
     "Compare models side by side": partial(inspect.compare_panel, columns=columns),
     "Gallery of the front's models": inspect.gallery_panel,
 }
-expanders = [st.expander(title, key=title, on_change="rerun") for title in panels]
+expanders = [
+    st.expander(title, key=f"panel-{place}", on_change="rerun")
+    for place, title in enumerate(panels)
+]
 
 # The refit can be slow, so the page is first drawn without the training scores that need it.
 with boundary:

@@ -5,15 +5,15 @@ import streamlit as st
 from occ_core.errors import OccError
 from occ_core.reporting.summary import data_line
 from occ_core.ui import session
-from occ_core.ui.answer import go_button
+from occ_core.ui.answer import go_button, page_heading
 from occ_core.ui.progress import ending, progress, require_analysis
 from occ_core.ui.search import outline_of, preset_input, settings_form
 from occ_core.ui.text import plain
 
-st.title("Search", anchor=False)
+heading = page_heading("Search")
 analysis = require_analysis()
 dataset = session.store().dataset(analysis.id)
-st.caption(plain(f"{analysis.name} · {data_line(dataset)}"))
+heading.caption(plain(f"{analysis.name} · {data_line(dataset)}"))
 
 status = session.status()
 if status and status.active:
@@ -38,14 +38,13 @@ except OccError as error:
     st.stop()
 
 with start, st.container(horizontal=True, vertical_alignment="center"):
-    st.button(
-        "Run search",
-        type="primary",
-        icon=":material/play_arrow:",
-        on_click=session.submit,
-        args=(settings,),
-        disabled=not analysis.may_change,
-    )
+    # Not a callback, which would get the settings from before the last edit.
+    locked = not analysis.may_change
+    if st.button(
+        "Run search", "run", type="primary", icon=":material/play_arrow:", disabled=locked
+    ):
+        session.submit(settings)
+        st.rerun()
     st.caption(outline.cost, width="stretch")
     if (last := session.search()) and last.models:
         go_button("See the last result", "front")

@@ -33,6 +33,7 @@ LABEL_GAP = 0.06  # of the axis
 # Plotly gives a click to the smallest marker under it, and among equals to the last one drawn.
 # It counts all markers up to this size as equal, so the front wins.
 MARKER = 6
+_QUIET_LABEL = {"showarrow": False, "yshift": 12, "font": {"color": UNLABELED, "size": 12}}
 _RATES = "TPR %{y:.1%}, PPP %{x:.2%}<br>Threshold %{customdata[1]:.4g}<extra></extra>"
 
 
@@ -64,9 +65,11 @@ def front_figure(
         extent = extent if x < extent else min(1.0, 1.25 * x)
         shapes += [] if curve is None else [_path(candidates, curve)]
         shapes.append(_ring(x, choice.tpr))
-        annotations.append(_label(x, choice.tpr, to_left=x > 0.8 * extent))
+        annotations.append(_label(x, choice.tpr, to_left=x > 0.2 * extent))
     if choice and choice.share:
-        traces.insert(1, _precision_lines(candidates, choice.share.value, extent))
+        lines, labels = _precision_lines(candidates, choice.share.value, extent)
+        traces.insert(1, lines)
+        annotations += labels
     xaxis = {"title": candidates.axis, "range": [-0.015 * extent, extent * 1.01]}
     yaxis = {"title": "Positives found (TPR)", "range": [-0.02, 1.08], "tickformat": ".0%"}
     return themed(
@@ -76,7 +79,7 @@ def front_figure(
         yaxis=yaxis,
         shapes=shapes,
         annotations=annotations,
-        legend={"traceorder": "normal"},
+        legend2={"x": 0.98, "xanchor": "right", "y": 0.03, "yanchor": "bottom", "maxheight": 0.7},
     )
 
 
@@ -106,7 +109,7 @@ def _steps(front: pd.DataFrame, name: str, colour: str, labels: Sequence[str]) -
 def _sub_front(part: SubFront, place: int) -> dict[str, Any]:
     colour, dash = SERIES[place % len(SERIES)], DASHES[place % len(DASHES)]
     trace = _steps(part.front, literal(value_name(part.value)), colour, ())
-    return trace | {"mode": "lines", "line": trace["line"] | {"dash": dash}}
+    return trace | {"mode": "lines", "line": trace["line"] | {"dash": dash}, "legend": "legend2"}
 
 
 def _band(band: pd.DataFrame) -> dict[str, Any]:
@@ -122,28 +125,22 @@ def _band(band: pd.DataFrame) -> dict[str, Any]:
     }
 
 
-def _precision_lines(candidates: Candidates, share: float, extent: float) -> dict[str, Any]:
+def _precision_lines(
+    candidates: Candidates, share: float, extent: float
+) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     """Precision is share × TPR / PPP, so each of its levels is a ray from the origin."""
-    x, y, text, last = [], [], [], 0.0
+    x, y, labels, last = [], [], [], 0.0
     for precision in PRECISIONS:
         top = float(candidates.position(1.0, share / precision))
-        if top - last >= LABEL_GAP * extent and share < precision:
+        if last + LABEL_GAP * extent <= top <= min(1.0, 2.5 * extent):
+            tpr = min(1.0, 0.96 * extent / top)  # where the ray leaves the view
             x += [0, top, None]
             y += [0, 1, None]
-            text += ["", f"{precision:.0%}", ""]
+            labels.append({"x": tpr * top, "y": tpr, "text": f"{precision:.0%}", **_QUIET_LABEL})
             last = top
-    return {
-        "x": x,
-        "y": y,
-        "text": text,
-        "name": "Estimated precision",
-        "mode": "lines+text",
-        "textposition": "top center",
-        "textfont": {"color": UNLABELED, "size": 12},
-        "line": {"color": UNLABELED, "width": 1, "dash": "dot"},
-        "hoverinfo": "skip",
-        "legendrank": 2000,
-    }
+    line = {"color": UNLABELED, "width": 1, "dash": "dot"}
+    trace = {"x": x, "y": y, "name": "Estimated precision", "mode": "lines", "line": line}
+    return trace | {"hoverinfo": "skip", "legendrank": 2000}, labels
 
 
 def _path(candidates: Candidates, curve: pd.DataFrame) -> dict[str, Any]:
@@ -167,8 +164,9 @@ def _label(x: float, y: float, to_left: bool) -> dict[str, Any]:
         "x": x,
         "y": y,
         "text": "Choice",
-        "ax": -46 if to_left else 46,
-        "ay": 32,
+        # Left of the front there is nothing to hide.
+        "ax": -64 if to_left else 56,
+        "ay": -6 if to_left else 32,
         "standoff": 10,
         "arrowcolor": CHOICE,
         "arrowwidth": 1.5,

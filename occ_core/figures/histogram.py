@@ -7,7 +7,8 @@ import plotly.graph_objects as go
 
 from occ_core.arrays import Floats
 from occ_core.figures.scores import Scores
-from occ_core.figures.theme import CHOICE, POSITIVE, UNLABELED, faded, themed
+from occ_core.figures.theme import CHOICE, NEGATIVE, POSITIVE, UNLABELED, faded, themed
+from occ_core.selection.choice import BACKGROUNDS
 
 TICKS = 5
 
@@ -17,6 +18,7 @@ def histogram_figure(
 ) -> go.Figure:
     """The other rows' scores as bars, under box plots of the positives."""
     edges, counts = scores.bins()
+    colour = NEGATIVE if scores.background == "negatives" else UNLABELED
     bars = {
         "type": "bar",
         "x": (edges[1:] + edges[:-1]) / 2,
@@ -24,8 +26,8 @@ def histogram_figure(
         "y": np.sqrt(counts),
         "text": counts,
         "textposition": "none",
-        "name": scores.others_name.capitalize(),
-        "marker": {"color": faded(UNLABELED, 0.75), "line": {"width": 0}},
+        "name": BACKGROUNDS[scores.background].rows.capitalize(),
+        "marker": {"color": faded(colour, 0.75), "line": {"width": 0}},
         "hovertemplate": "%{text:,} rows near %{x:.3g}<extra></extra>",
     }
     boxes = [_box(scores.positives, "Held-out positives", 0, 0.35)]
@@ -34,7 +36,7 @@ def histogram_figure(
     ticks = _ticks(int(counts.max()))
     top = 1 - min(0.3, 34 * len(boxes) / height + 0.04)
     piled = scores.others[0] < edges[0] or scores.others[-1] > edges[-1]
-    title = "Score" + " (the end bars include all beyond)" * bool(piled)
+    title = "Score" + " (end bars include the tails)" * bool(piled)
     return themed(
         [*boxes, bars],
         height,

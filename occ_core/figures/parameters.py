@@ -72,18 +72,20 @@ def parameter_grid(
 
 def heat_map_figure(grid: ParameterGrid, chosen: int | None = None) -> go.Figure:
     """A cell's `customdata` is its model. That of the `chosen` model is outlined."""
+    # Coloured by rank, or one poor corner would make all the good models look alike.
+    ranks = pd.Series(grid.values.ravel()).rank(ascending=grid.metric != "ppp", pct=True)
     heat = {
         "type": "heatmap",
-        "z": grid.values,
+        "z": ranks.to_numpy().reshape(grid.values.shape),
+        "text": np.where(np.isnan(grid.values), "", np.char.mod("%.3f", grid.values)),
         "customdata": grid.models[..., None].tolist(),
-        "colorscale": [[0, faded(FRONT, 0.05)], [0.75, faded(FRONT, 0.35)], [1, faded(FRONT, 0.8)]],
-        "reversescale": grid.metric == "ppp",
-        "texttemplate": "%{z:.3f}" * (grid.values.size <= LABELED_CELLS),
-        "showscale": grid.values.size > LABELED_CELLS,
+        "colorscale": [[0, faded(FRONT, 0.05)], [0.6, faded(FRONT, 0.25)], [1, faded(FRONT, 0.7)]],
+        "texttemplate": "%{text}" * (grid.values.size <= LABELED_CELLS),
+        "showscale": False,
         "xgap": 2,
         "ygap": 2,
         "hoverongaps": False,
-        "hovertemplate": f"Model %{{customdata[0]}}: {grid.metric} %{{z:.4f}}<extra></extra>",
+        "hovertemplate": f"Model %{{customdata[0]}}: {grid.metric} %{{text}}<extra></extra>",
     }
     outlines = [
         {

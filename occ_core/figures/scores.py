@@ -9,10 +9,9 @@ from occ_core.arrays import Floats, Ints
 from occ_core.figures.thinning import sample
 from occ_core.searching.model import Model
 from occ_core.searching.result import SearchResult
-from occ_core.selection.choice import BACKGROUNDS
 from occ_core.selection.metrics import estimated_precision
 
-BINS = 70
+BINS = 20, 80
 STOPS = 500
 TRAINING_ROWS = 2000
 # However far other rows' scores trail off, the positives get this part of the axis.
@@ -25,7 +24,7 @@ class Scores:
 
     positives: Floats
     others: Floats  # of the rows that PPP counts
-    others_name: str
+    background: str  # which rows those are: a key of `BACKGROUNDS`
     others_total: int  # in the data, of which `others` may be a sample
     training: Floats | None  # the positives, scored by a model that was trained on them
 
@@ -33,8 +32,8 @@ class Scores:
     def extent(self) -> tuple[float, float]:
         """The range worth drawing. Distances and densities can have very long tails."""
         first, last = np.quantile(self.positives, [0.02, 0.95])
-        lowest = min(self.positives[0], np.quantile(self.others, 0.005))
-        highest = max(self.positives[-1], self.others[-1])
+        highest, nearly = max(self.positives[-1], self.others[-1]), np.quantile(self.others, 0.005)
+        lowest = min(self.positives[0], max(self.others[0], nearly - (last - nearly) / 4))
         if self.training is not None:
             highest = max(highest, self.training.max())
         low, high = lowest, highest
@@ -46,7 +45,8 @@ class Scores:
 
     def bins(self) -> tuple[Floats, Ints]:
         """Edges and counts. The outer bins also hold whatever lies beyond them."""
-        edges = np.linspace(*self.extent, BINS + 1)
+        count = int(np.clip(1.6 * len(self.others) ** 0.5, *BINS))
+        edges = np.linspace(*self.extent, count + 1)
         return edges, np.diff(np.r_[0, self.others.searchsorted(edges[1:-1]), len(self.others)])
 
     def stops(self, threshold: float, share: float | None = None) -> tuple[pd.DataFrame, int]:
@@ -70,8 +70,7 @@ class Scores:
 def scores_of(result: SearchResult, model: int, training: Floats | None = None) -> Scores:
     """Give `training`, from `training_scores`, to see how far the model overfits."""
     positives, others = map(np.sort, result.held_out(model))
-    name = BACKGROUNDS[result.background].rows
-    return Scores(positives, others, name, result.background_rows, training)
+    return Scores(positives, others, result.background, result.background_rows, training)
 
 
 def training_scores(result: SearchResult, model: Model) -> Floats:

@@ -18,7 +18,7 @@ FRONT = "#0f9b84"  # the Pareto front, and how good a model is
 MODEL = "#9468cf"  # what a model brings itself: its own threshold, centres, support vectors
 
 # For telling any other series apart, together with `DASHES`.
-SERIES = ("#56b4e9", "#d55e00", "#cc79a7", "#b8a100", "#6673e5", "#a6764d", "#7aa83c")
+SERIES = ("#56b4e9", "#c9a800", "#e06fc0", "#a6764d", "#6673e5", "#7aa83c", "#d64545")
 DASHES = ("solid", "dash", "dot", "dashdot")
 
 
@@ -36,7 +36,8 @@ _AXIS = {
     "automargin": True,
     "gridcolor": faded(UNLABELED, 0.16),
     "zeroline": False,
-    "title": {"standoff": 10},
+    "ticks": "",
+    "title": {"standoff": 10, "font": {"size": 13}},
 }
 _TEMPLATE = go.layout.Template(
     layout={

@@ -11,7 +11,7 @@ from occ_core.figures.candidates import Candidates
 from occ_core.figures.parameters import value_name
 from occ_core.models.catalogue import METHODS
 from occ_core.searching.result import SearchResult
-from occ_core.selection.choice import BACKGROUNDS, Choice, percent
+from occ_core.selection.choice import Choice, percent
 from occ_core.selection.estimate import CONFIDENCE, Estimate
 from occ_core.selection.goals import GOALS
 from occ_core.selection.subfronts import SubFront, ppp_needed
@@ -102,8 +102,8 @@ def search_line(result: SearchResult) -> str:
 
 def front_line(candidates: Candidates) -> str:
     return (
-        f"Of {candidates.count:,} candidates, the front keeps {len(candidates.front):,} points "
-        f"from {len(candidates.front_models):,} of {len(candidates.own):,} models."
+        f"The front narrows {candidates.count:,} candidates down to {len(candidates.front):,}. "
+        f"Models that reach it: {len(candidates.front_models):,} of {len(candidates.own):,}."
     )
 
 
@@ -141,14 +141,14 @@ def ties_line(result: SearchResult, model: int) -> str:
     return f"This model is statistically tied with the best, model {result.best}."
 
 
-def sub_front_line(by: str, parts: Sequence[SubFront], background: str) -> str:
+def sub_front_line(by: str, parts: Sequence[SubFront]) -> str:
     """What keeping only the best value would lose and save."""
     best = min(parts, key=lambda part: part.mean_loss)
     models = sum(len(part.models) for part in parts)
     return (
         f"Fixing {by} at {value_name(best.value)} leaves {len(best.models):,} of {models:,} models "
-        f"and saves {best.fits_saved:,} fits. For the same TPR, it flags {best.mean_loss:.1%} more "
-        f"of the {BACKGROUNDS[background].rows} on average, and {best.worst_loss:.1%} at worst."
+        f"and saves {best.fits_saved:,} fits. For the same TPR, that costs {best.mean_loss:.1%} "
+        f"more PPP on average, and {best.worst_loss:.1%} at worst."
     )
 
 

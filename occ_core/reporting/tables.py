@@ -13,6 +13,8 @@ from occ_core.searching.result import SearchResult
 from occ_core.selection.metrics import METRICS, estimated_f1, estimated_precision
 from occ_core.selection.subfronts import SubFront
 
+COLUMNS_SHOWN = 100
+
 # The heading of each column, and its term in the glossary.
 HEADINGS = {
     "model": ("Model", None),
@@ -20,6 +22,7 @@ HEADINGS = {
     "parameters": ("Parameters", None),
     "label": ("Method and parameters", None),
     "threshold": ("Threshold", "threshold"),
+    "own": ("Own threshold", "own"),
     "tpr": ("TPR", "tpr"),
     "ppp": ("PPP", "ppp"),
     "precision": ("Est. precision", "precision"),
@@ -55,8 +58,9 @@ def model_table(result: SearchResult, candidates: Candidates, spread: bool = Fal
     table["puAuc"] = models["puAuc"]
     table["tied"] = models.index.isin(result.tied)
     table["on_front"] = models.index.isin(candidates.front_models)
+    table["own"] = models["threshold"]
     metrics = [name for name in METRICS if name != "puAuc"]
-    table = table.join(models[["threshold", *metrics, *[f"{name}SD" for name in METRICS] * spread]])
+    table = table.join(models[[*metrics, *[f"{name}SD" for name in METRICS] * spread]])
     return table.sort_values("puAuc", ascending=False, kind="stable").reset_index(drop=True)
 
 
@@ -68,12 +72,9 @@ def sub_front_table(by: str, parts: Sequence[SubFront]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=[by, "Models", "Fits saved", "Mean loss", "Worst loss"])
 
 
-def nearest_rows(result: SearchResult, model: int, threshold: float, count: int = 20) -> Ints:
-    """Positions in `result.rows` of the closest scores on each side, highest score first."""
-    scores = result.scores[model]
-    order = np.argsort(-scores, kind="stable")
-    accepted = int((scores >= threshold).sum())
-    return order[max(accepted - count, 0) : accepted + count]
+def nearest_rows(result: SearchResult, model: int, threshold: float, count: int) -> Ints:
+    """Positions in `result.rows` of the scores closest to the threshold, closest first."""
+    return np.argsort(np.abs(result.scores[model] - threshold), kind="stable")[:count]
 
 
 def top_rows(result: SearchResult, model: int, count: int) -> Ints:
@@ -87,5 +88,5 @@ def with_scores(
 ) -> pd.DataFrame:
     """Some of a file's rows, led by their number (from 1), score and verdict."""
     lead = pd.DataFrame({"row": numbers + 1, "score": scores, "accepted": scores >= threshold})
-    own = rows.iloc[numbers].reset_index(drop=True)
-    return lead.join(own, rsuffix=" (in the file)")
+    own = rows.iloc[numbers, :COLUMNS_SHOWN].reset_index(drop=True)
+    return lead.merge(own, left_index=True, right_index=True, suffixes=("", " (in the file)"))

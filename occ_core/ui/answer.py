@@ -1,6 +1,7 @@
 """The choice in plain words, as each result page opens with it."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from occ_core.reporting import summary
 from occ_core.ui import session
@@ -9,10 +10,16 @@ from occ_core.ui.shown import Shown, pick, require_shown
 from occ_core.ui.text import help_for, plain
 
 
-def result_page(title: str) -> Shown:
-    """Open a page about the result, or stop it if there is none."""
+def page_heading(title: str) -> DeltaGenerator:
+    """A row with the title, and room for a caption and buttons beside it."""
     heading = st.container(horizontal=True, vertical_alignment="bottom")
     heading.title(title, anchor=False, width="content")
+    return heading
+
+
+def result_page(title: str) -> Shown:
+    """Open a page about the result, or stop it if there is none."""
+    heading = page_heading(title)
     shown = require_shown()
     with heading:
         name = shown.store.get(shown.search.analysis).name
@@ -49,7 +56,8 @@ def answer_bar(shown: Shown) -> None:
 
 def _origin(shown: Shown) -> None:
     by_hand = shown.criteria.model is not None
-    with st.container(horizontal=True, vertical_alignment="center"):
+    # This row keeps its height when the button comes, so that a chart below stays under the mouse.
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         if by_hand:
             st.badge("Your pick", color="orange")
         else:
@@ -58,7 +66,9 @@ def _origin(shown: Shown) -> None:
         st.caption(plain(summary.choice_line(shown.result, shown.choice)), width="stretch")
         if by_hand:
             st.button(
-                "Back to the recommendation",
+                "Undo pick",
+                help="Go back to the recommendation for your goal.",
+                size="small",
                 icon=":material/undo:",
                 type="tertiary",
                 on_click=pick,

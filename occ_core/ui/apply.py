@@ -107,7 +107,8 @@ def new_file_panel(shown: Shown) -> None:
 
 def take_away_panel(shown: Shown, evaluation: Evaluation | None) -> None:
     result, title = shown.result, shown.store.get(shown.search.analysis).name
-    code = snippet(shown.store, shown.search, shown.criteria)
+    criteria = shown.criteria
+    code = shown.kept(("code", criteria), lambda: snippet(shown.store, shown.search, criteria))
 
     def page() -> str:
         return report(
@@ -135,8 +136,11 @@ def take_away_panel(shown: Shown, evaluation: Evaluation | None) -> None:
         st.caption(
             f"One HTML file with the answer, the charts{tested} and the code. It opens offline."
         )
-        with_importance = st.checkbox("With column importance", help="This takes longer.")
-        _download(shown, "Download report", page, "report.html")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            _download(shown, "Download report", page, "report.html")
+            with_importance = st.checkbox(
+                "Importance", help="Add which columns matter. It is slower."
+            )
     with second:
         st.markdown("**Model**")
         st.caption(
@@ -145,7 +149,9 @@ def take_away_panel(shown: Shown, evaluation: Evaluation | None) -> None:
         _download(shown, "Download model", model_file, "model.occ")
     with third:
         st.markdown("**Tables**")
-        st.caption("Every model's metrics, and every point of the front.")
+        st.caption(
+            "Two CSV files: every model with its parameters and metrics, and every point of the front."
+        )
         with st.container(horizontal=True):
             _download(shown, "Models", lambda: safe_csv(result.models.reset_index()), "models.csv")
             _download(shown, "Front", lambda: labeled(shown.candidates.front), "front.csv")

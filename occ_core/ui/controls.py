@@ -44,7 +44,6 @@ def goal_inputs(shown: Shown) -> None:
             most,
             step=1.0,
             format="%g",
-            required=True,
             **bound("target", value, lambda number: aim(goal.name, round(number / scale, 10))),
         )
 
@@ -94,6 +93,11 @@ def filter_button(shown: Shown) -> None:
                 placeholder="Any",
                 **bound(f"only-{name}", allowed, partial(_allow, shown, name)),
             )
+        st.toggle(
+            "Pooled PPP",
+            help=help_for("pooled"),
+            **bound("pooled", shown.criteria.pooled, lambda on: session.set_view(pooled=on)),
+        )
 
 
 def _allow(shown: Shown, name: str, values: list[str]) -> None:

@@ -31,20 +31,13 @@ def front_panel(shown: Shown) -> None:
         view=f"{shown.search.key} {shown.criteria.pooled}",
         on_click=pick_point,
     )
-    with st.container(horizontal=True):
-        st.caption(
-            "Click a point to choose it; the orange line is that model at other thresholds. "
-            "Drag to zoom, and double-click to see everything.",
-            help=help_for("band"),
-            width="stretch",
-        )
-        st.toggle(
-            "Pooled PPP",
-            help=help_for("pooled"),
-            **bound("pooled", shown.criteria.pooled, lambda on: session.set_view(pooled=on)),
-        )
+    st.caption(
+        "Click a point to choose it; the orange line is that model at other thresholds. "
+        "Drag to zoom, and double-click to see everything.",
+        help=help_for("band"),
+    )
     if by and parts:
-        _sub_front_losses(shown, by, parts)
+        _sub_front_losses(by, parts)
 
 
 def choice_panel(shown: Shown) -> None:
@@ -80,7 +73,7 @@ def guarantee_panel(shown: Shown) -> None:
     st.caption(help_for("guarantee"))
     with st.container(horizontal=True):
         recall, confidence = (
-            st.number_input(label, 50.0, 99.9, value, 1.0, "%g", required=True, width=180) / 100
+            st.number_input(label, 50.0, 99.9, value, 1.0, "%g", width=180) / 100
             for label, value in (("Recall (%)", 90.0), ("Confidence (%)", 95.0))
         )
     with st.spinner("Scoring the reserved positives"):
@@ -110,8 +103,8 @@ def _sub_front_input(shown: Shown) -> str | None:
     )
 
 
-def _sub_front_losses(shown: Shown, by: str, parts: list[SubFront]) -> None:
-    line = summary.sub_front_line(by, parts, shown.result.background)
+def _sub_front_losses(by: str, parts: list[SubFront]) -> None:
+    line = summary.sub_front_line(by, parts)
     st.markdown(plain(line), help=help_for("sub_front"))
     loss = st.column_config.NumberColumn(
         format="percent", help="Extra PPP for the same TPR, over TPRs from 50% to 100%."

@@ -14,27 +14,28 @@ from occ_core.ui.widgets import bound
 
 COMPARED = 4
 GALLERY_PAGE = 6
+NEAREST_ROWS = 50
 
 
 def histogram_panel(shown: Shown, refitted: bool) -> None:
     choice = shown.choice
-    st.subheader("Scores and threshold", anchor=False, help=help_for("threshold"))
-    threshold_histogram(shown.scores(training=refitted), choice)
-    with st.container(horizontal=True, vertical_alignment="top"):
-        st.caption(
-            "Rows right of the line are flagged. Look for a dip that parts a bump under the "
-            "positives from the other rows. These counts are as held out; the sentence above "
-            "allows for luck in the choice.",
-            help=help_for("held_out"),
-            width="stretch",
-        )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader("Scores", anchor=False, help=help_for("score"), width="stretch")
+        st.markdown("Set the threshold", help=help_for("threshold"), width="content")
         st.number_input(
             "Exact threshold",
             format="%.6g",
-            required=True,
-            width=160,
+            label_visibility="collapsed",
+            width=110,
             **bound("exact", choice.threshold, lambda value: pick(choice.model, value)),
         )
+    threshold_histogram(shown.scores(training=refitted), choice)
+    hint = " Look for a dip that parts a bump under the positives from the other rows."
+    st.caption(
+        f"Rows right of the line are flagged.{hint * (choice.background == 'unlabeled')} These "
+        "figures are counted on held-out rows; the sentence at the top also allows for luck.",
+        help=help_for("held_out"),
+    )
 
 
 def plane_input(shown: Shown) -> tuple[str, ...]:
@@ -83,6 +84,7 @@ def compare_panel(shown: Shown, columns: tuple[str, ...]) -> None:
         list(dict.fromkeys([result.best, result.conventional.model])),
         format_func=lambda model: summary.model_line(result, model),
         max_selections=COMPARED,
+        help="Each is cut for your goal, except that the chosen model keeps its threshold.",
         key=f"compared-{shown.search.key}",
         persist_state="session",
     )
@@ -107,14 +109,15 @@ def gallery_panel(shown: Shown) -> None:
 
 def nearest_panel(shown: Shown) -> None:
     result, choice = shown.result, shown.choice
-    nearest = nearest_rows(result, choice.model, choice.threshold)
-    st.caption("These are the doubtful rows. If you can check a few by hand, check these.")
+    nearest = nearest_rows(result, choice.model, choice.threshold, NEAREST_ROWS)
+    st.caption("These are the most doubtful rows. If you can check a few by hand, check these.")
     with st.spinner("Reading the rows"):
         rows = shown.rows()
     scores = result.scores[choice.model, nearest]
     st.dataframe(
         with_scores(rows, result.rows[nearest], scores, choice.threshold),
         hide_index=True,
+        placeholder="",
         alt="The rows nearest the threshold",
     )
 
@@ -130,7 +133,9 @@ def _model_card(shown: Shown, section: str) -> None:
     choice = shown.choice
     st.markdown(plain(summary.model_line(shown.result, choice.model)), wrap=False)
     chart(
-        figures.histogram_figure(shown.scores(), choice.threshold, height=220),
+        figures.histogram_figure(shown.scores(), choice.threshold, height=200).update_layout(
+            showlegend=False, margin_t=4
+        ),
         f"Histogram of the scores of model {choice.model}",
         key=f"{section}-histogram-{choice.model}",
     )

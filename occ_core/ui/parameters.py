@@ -1,5 +1,6 @@
 """Inputs for a method's parameters, generated from its catalogue entry."""
 
+import re
 from collections.abc import Sequence
 from numbers import Real
 from typing import Any
@@ -42,6 +43,8 @@ def values_input(parameter: Parameter, values: Sequence[Any], key: str) -> list[
 
 def parse_values(parameter: Parameter, text: str) -> list[Any]:
     """Values between commas, semicolons or spaces. A pair of counts is written `5x5`."""
+    if parameter.kind is float and "." not in text and re.search(r"\d,\d", text):
+        raise OccError(f"{parameter.name}: use a point for decimals, and a space after each comma.")
     words = text.replace(",", " ").replace(";", " ").split()
     values = [_parsed(parameter, word) for word in dict.fromkeys(words)]
     for value in values:

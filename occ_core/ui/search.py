@@ -1,5 +1,6 @@
 """The settings of a search, and what it would cost."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -69,9 +70,12 @@ def settings_form(analysis: str, dataset: Dataset, preset: str) -> Settings:
 
     settings = _general_inputs(dataset, Settings(preset), kept)
     usual = list(outline_of(analysis, dataset, Settings(preset)).grid)
-    methods = st.multiselect(
-        "Methods", METHODS, usual, format_func=lambda name: METHODS[name].title, **kept("methods")
-    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        titles = {name: method.title for name, method in METHODS.items()}
+        methods = st.multiselect(
+            "Methods", METHODS, usual, format_func=titles.__getitem__, **kept("methods")
+        )
+        _catalogue_button()
     grid, mistakes = {}, []
     for method in map(METHODS.__getitem__, methods):
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -91,7 +95,16 @@ def settings_form(analysis: str, dataset: Dataset, preset: str) -> Settings:
     )
 
 
-def _general_inputs(dataset: Dataset, usual: Settings, kept: Any) -> Settings:
+def _catalogue_button() -> None:
+    lines = (f"**{plain(each.title)}.** {plain(each.description)}" for each in METHODS.values())
+    popover = st.popover("All methods", icon=":material/menu_book:", on_change="rerun")
+    if popover.open:
+        popover.markdown("\n\n".join(lines))
+
+
+def _general_inputs(
+    dataset: Dataset, usual: Settings, kept: Callable[[str], dict[str, Any]]
+) -> Settings:
     given, usual_folds = dataset.folds is not None, PRESETS[usual.preset].folds
     with st.container(horizontal=True, vertical_alignment="bottom"):
         folds = st.number_input(

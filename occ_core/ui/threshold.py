@@ -28,14 +28,14 @@ def threshold_histogram(scores: Scores, choice: Choice) -> None:
     data |= {
         "thresholds": stops["threshold"].tolist(),
         "stop": place,
-        "readouts": _readouts(scores, stops, choice.background),
+        "readouts": _readouts(scores, stops),
         "colour": CHOICE,
     }
     mount = component("threshold", web_file("threshold.html"), web_file("threshold.css"))
     mount(key=KEY, data=data, on_threshold_change=released)
 
 
-def _readouts(scores: Scores, stops: pd.DataFrame, background: str) -> list[dict[str, Any]]:
+def _readouts(scores: Scores, stops: pd.DataFrame) -> list[dict[str, Any]]:
     def readout(term: str, title: str, details: Iterable[str], column: str) -> dict[str, Any]:
         written = "{:.4g}".format if column == "threshold" else percent
         values = [written(value) for value in stops[column]]
@@ -46,13 +46,19 @@ def _readouts(scores: Scores, stops: pd.DataFrame, background: str) -> list[dict
             "details": [*details],
         }
 
+    background = scores.background
     about = "about " * (len(scores.others) < scores.others_total)
     hits = (f"{count:,} of {len(scores.positives):,} held out" for count in stops["hits"])
     flagged = (f"{about}{count:,} of {scores.others_total:,}" for count in stops["flagged"])
     readouts = [
         readout("threshold", "Threshold", [""] * len(stops), "threshold"),
         readout("tpr", "Positives found (TPR)", hits, "tpr"),
-        readout(ppp_term(background), f"{FLAGGED[background]} (PPP)", flagged, "ppp"),
+        readout(
+            ppp_term(background),
+            FLAGGED[background] + " (PPP)" * (background == "unlabeled"),
+            flagged,
+            "ppp",
+        ),
     ]
     if "precision" in stops:
         right = (f"about {count:,.0f} positives" for count in stops["right"])

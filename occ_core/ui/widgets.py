@@ -13,7 +13,7 @@ _FORMATS = {
     **dict.fromkeys(["tpr", "ppp", "precision"], "percent"),
     **dict.fromkeys(["f1", "puAuc", "puP", "puF1"], "%.3f"),
     **dict.fromkeys(["puF", "pn"], "%.2f"),
-    "threshold": "%.4g",
+    **dict.fromkeys(["threshold", "own"], "%.4g"),
 }
 
 

@@ -31,7 +31,8 @@ async function draw(plot, { figure, library, alt, view }, config = {}) {
   const [text, page] = ["text", "background"].map(n => style.getPropertyValue(`--st-${n}-color`))
   layout.font = { ...layout.font, color: text }
   layout.hoverlabel = { bgcolor: page, bordercolor: text, font: { color: text } }
-  layout.modebar = { bgcolor: page, color: "#8b95a5", activecolor: text }
+  layout.modebar = { orientation: "v", bgcolor: page, color: "#8b95a5", activecolor: text }
+  layout.template.data = { heatmap: [{ textfont: { color: text } }] }
   layout.uirevision = view
 
   // Shapes and annotations redraw without the traces, which is what makes a click quick.

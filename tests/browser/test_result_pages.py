@@ -1,0 +1,140 @@
+"""The Front, Models and Inspect pages."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import driving
+from tests.browser.driving import answer, plot
+from tests.scenes import MARKUP, blobs, searched, source_of
+
+X_RANGE = "plot => plot._fullLayout.xaxis.range"
+
+
+@pytest.fixture
+def result(page, server, store):
+    """The result whose Front page is open."""
+    analysis, result = searched(store, reserve=29)
+    page.goto(f"{server.url}/front?analysis={analysis}")
+    expect(answer(page)).to_contain_text(result.recommend().sentence)
+    return result
+
+
+def click_row(page, key, row):
+    cells = page.locator(f".st-key-{key} .dvn-scroller")
+    cells.hover(position={"x": 120, "y": 50 + 33 * row})
+    cells.click(position={"x": 120, "y": 50 + 33 * row}, delay=50)
+
+
+def test_a_pick_survives_page_changes_and_a_refresh(page, result):
+    point = driving.click_front(page, 0.4)
+    sentence = result.choose(point["model"], point["threshold"]).sentence
+    for name in ("Models", "Inspect", "Apply", "Front"):
+        expect(answer(page)).to_contain_text(sentence)
+        driving.open_tab(page, name)
+    page.reload()
+    expect(answer(page)).to_contain_text(sentence)
+    page.get_by_role("button", name="Undo pick").click()
+    expect(answer(page)).to_contain_text(result.recommend().sentence)
+
+
+def test_zoom_survives_a_click(page, result):
+    chart = plot(page, "front-chart")
+    whole, area = chart.evaluate(X_RANGE), chart.locator(".nsewdrag").bounding_box()
+    page.mouse.move(area["x"] + 2, area["y"] + 2)
+    page.mouse.down()
+    page.mouse.move(area["x"] + 0.7 * area["width"], area["y"] + 0.95 * area["height"], steps=4)
+    page.mouse.up()
+    page.wait_for_function(
+        "([plot, end]) => plot._fullLayout.xaxis.range[1] < end",
+        arg=[chart.element_handle(), whole[1]],
+    )
+    zoomed = chart.evaluate(X_RANGE)
+    driving.click_front(page, 0.5)
+    expect(answer(page)).to_contain_text("Your pick")
+    page.get_by_role("button", name="Filter").click()
+    driving.select(page, "Method", "Nearest neighbours")
+    expect(chart.locator(".scatterlayer .trace").nth(3).locator(".point")).to_have_count(2)
+    assert chart.evaluate(X_RANGE) == zoomed
+
+
+def test_goal_share_and_table_set_the_choice(page, result):
+    driving.select(page, "Goal", "Precision of at least")
+    driving.enter(page, "Percent", "60")
+    expect(answer(page)).to_contain_text(result.recommend("precision", 0.6).sentence)
+    driving.enter(page, "Share of positives, if you know it (%)", "12")
+    known = result.recommend("precision", 0.6, positive_share=0.12)
+    expect(answer(page)).to_contain_text(known.sentence)
+    click_row(page, "front-table", 2)
+    row = result.front().iloc[2]
+    expect(answer(page)).to_contain_text(f"at threshold {row['threshold']:.4g}")
+
+
+def test_sub_fronts_and_the_guarantee(page, result):
+    driving.select(page, "Sub-fronts", "gamma")
+    expect(page.get_by_text("leaves 2 of 6 models and saves 20 fits")).to_be_visible()
+    expect(plot(page, "front-chart").locator(".legend2 .traces")).to_have_count(3)
+    page.get_by_text("Guarantee a recall").click()
+    page.get_by_role("button", name="Use this threshold").click()
+    threshold = result.guarantee(result.recommend()).threshold
+    expect(answer(page)).to_contain_text(f"at threshold {threshold:.4g}")
+
+
+def test_models_can_be_picked_and_the_grid_extended(page, result):
+    driving.open_tab(page, "Models")
+    plot(page, "heat-map")
+    click_row(page, "model-table", 4)
+    fifth = result.models["puAuc"].sort_values(ascending=False, kind="stable").index[4]
+    expect(answer(page)).to_contain_text(f"Model {fifth}:")
+    driving.select(page, "Method", "Biased SVM")
+    expect(plot(page, "heat-map")).to_contain_text("c_unlabeled")
+    cells = plot(page, "heat-map").locator(".nsewdrag")
+    cells.hover(position={"x": 20, "y": 20})
+    cells.click(position={"x": 20, "y": 20})
+    expect(answer(page)).to_contain_text("gamma=0.02, c_unlabeled=0.3")
+    edge = result.edges("biased_svm")[0]
+    page.get_by_role("button", name=f"Extend {edge.parameter}").click()
+    expect(page.get_by_text(f"{len(result.extend(edge.grid).specs)} models on")).to_be_visible()
+
+
+def test_dragging_the_threshold_needs_no_server(page, result):
+    sent = []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    page.goto(page.url.replace("/front", "/inspect"))
+    expect(plot(page, "threshold-histogram")).to_contain_text("Training positives")
+    driving.settle(page)
+    readouts, before = page.locator(".occ-readouts b"), len(sent)
+    driving.drag_threshold(page, 0.0)
+    expect(readouts.nth(1)).to_have_text("100%")
+    track = page.locator(".occ-track").bounding_box()
+    page.mouse.move(track["x"] + 0.8 * track["width"], track["y"] + 50, steps=4)
+    expect(readouts.nth(1)).not_to_have_text("100%")
+    assert len(sent) == before
+    threshold = readouts.first.inner_text()
+    page.mouse.up()
+    expect(answer(page)).to_contain_text(f"at threshold {threshold}.")
+
+
+def test_inspect_panels(page, result):
+    driving.open_tab(page, "Inspect")
+    expect(plot(page, "threshold-histogram")).to_contain_text("Training positives")
+    page.get_by_text("Which columns matter").click()
+    expect(plot(page, "importance").locator(".ytick").last).to_have_text("z")
+    page.get_by_text("Compare models side by side").click()
+    plot(page, f"compare-boundary-{result.best}")
+    page.get_by_text("Gallery of the front's models").click()
+    first = result.front().iloc[0]
+    page.locator(f".st-key-gallery-choose-{first['model']:.0f} button").click()
+    expect(answer(page)).to_contain_text(f"at threshold {first['threshold']:.4g}")
+
+
+def test_names_stay_text(page, server, store):
+    name = f"{MARKUP} www.x.test a@x.test :smile: :material/home: -> `c` _i_ ~s~ &amp; # |"
+    table = blobs(columns=[MARKUP, "y"])
+    table[MARKUP] += 50 * table["label"]  # so that a finding quotes the column
+    analysis, _ = searched(store, source_of(table))
+    store.rename(analysis, name)
+    page.goto(f"{server.url}/inspect?analysis={analysis}")
+    expect(plot(page, "boundary").locator(".xtitle")).to_have_text(MARKUP)
+    expect(page.get_by_role("alert").first).to_contain_text(MARKUP)
+    expect(page.get_by_test_id("stCaptionContainer").first).to_contain_text(name)
+    expect(page.get_by_test_id("stMain").locator("a, img, .katex")).to_have_count(0)

@@ -1,0 +1,47 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import driving
+from tests.scenes import blobs, source_of
+
+
+@pytest.fixture
+def analysis(store):
+    return store.create(source_of(blobs()))
+
+
+def test_empty_pages_lead_to_the_next_step(page, server, analysis):
+    page.goto(f"{server.url}/inspect")
+    expect(page.get_by_role("button", name="Go to Data")).to_be_visible()
+    page.goto(f"{server.url}/apply?analysis={analysis}")
+    page.get_by_role("button", name="Go to Search").click()
+    expect(page.get_by_role("button", name="Run search")).to_be_enabled()
+
+
+def test_an_edited_grid_is_what_gets_searched(page, server, store, analysis):
+    page.goto(f"{server.url}/search?analysis={analysis}")
+    page.get_by_text("oneClass", exact=True).click()
+    expect(page.get_by_text("252 models · 2,520 fits")).to_be_visible()
+    page.get_by_text("Methods and settings").click()
+    page.get_by_text("Edit grid").click()
+    driving.enter(page, "gamma", "-1")
+    expect(page.get_by_role("alert")).to_contain_text("gamma must be a number above 0")
+    driving.enter(page, "gamma", "0.25")
+    driving.enter(page, "Folds", "3")
+    expect(page.get_by_text("63 models · 189 fits")).to_be_visible()
+    # The last edit is not confirmed with Enter, and must count all the same.
+    page.get_by_role("textbox", name="c_multiplier").fill("4")
+    page.get_by_role("button", name="Run search").click()
+    expect(page.get_by_text("9 models on 3 folds")).to_be_visible()
+    assert set(store.result(analysis).models["gamma"]) == {0.25}
+
+
+def test_a_search_can_be_cancelled(page, server, store):
+    analysis = store.create(source_of(blobs(500, 20_000)))
+    page.goto(f"{server.url}/search?analysis={analysis}")
+    page.get_by_text("Thorough", exact=True).click()
+    page.get_by_role("button", name="Run search").click()
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_text("The search was cancelled.")).to_be_visible()
+    expect(page.get_by_role("button", name="Resume")).to_be_visible()
+    assert store.status(analysis).state == "cancelled"

@@ -1,0 +1,86 @@
+import ast
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from occ_core.data.options import ReadOptions
+from occ_core.data.roles import Roles
+from occ_core.data.source import File, Source
+from occ_core.reporting.criteria import Criteria
+from occ_core.reporting.snippet import snippet
+from occ_core.searching.plan import extension_plan, make_plan
+from occ_core.searching.run import assemble, run_plan
+from occ_core.searching.settings import Settings
+from occ_core.store.analyses import Store
+from tests.scenes import GRID, MARKUP, blobs, searched, source_of
+
+
+@pytest.fixture
+def store(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Store()
+
+
+def finish(store, analysis, number, plan, skipped=None):
+    """Do the worker's job. Skipping a method's tasks is what cancelling does."""
+    done = {t.key: result for t, result in run_plan(plan) if t.specs[0].method != skipped}
+    result = assemble(plan, done)
+    store.folder(analysis).write_result(number, result)
+    state = "cancelled" if skipped else "done"
+    store.queue.end(store.search(analysis, number), state, len(result.specs))
+    return result
+
+
+def check_repeats(store, analysis, view):
+    source, result = store.source(analysis), store.result(analysis)
+    for file in filter(None, (source.file, source.unlabeled)):
+        Path(file.name).write_bytes(file.data)
+    criteria = Criteria.from_view(view, result)
+    code, names = snippet(store, store.search(analysis), criteria), {}
+    exec(code, names)
+    np.testing.assert_array_equal(names["result"].scores, result.scores)
+    assert names["choice"] == criteria.choice(result)
+    assert names["scored"].equals(result.scored(criteria.choice(result)))
+    return code
+
+
+@pytest.mark.parametrize(
+    "view",
+    [
+        {},
+        {"goal": "precision", "target": 0.7, "share": 0.25, "only": {"method": ["knndd"]}},
+        {"model": 3, "threshold": -0.123456789},
+    ],
+)
+def test_the_snippet_repeats_search_and_choice(store, view):
+    analysis, _ = searched(store, folds=3, random_state=7, reserve=5, ensembles=True)
+    check_repeats(store, analysis, view)
+
+
+def test_it_repeats_two_files_with_their_options(store):
+    table = blobs().drop(columns="truth")
+    positives, others = (table[table["label"] == k].drop(columns="label") for k in (1, 0))
+    first = File("a.csv", positives.to_csv(index=False).encode())
+    text = "title\n" + others.to_csv(index=False, sep=";", decimal=",")
+    second = File("b.csv", text.encode(), ReadOptions(delimiter=";", decimal=",", skip_rows=1))
+    analysis, _ = searched(store, Source(first, second, Roles(ignore=("z",))))
+    check_repeats(store, analysis, {})
+
+
+def test_it_repeats_a_cancelled_search_and_its_extension(store):
+    analysis, settings = store.create(source_of(blobs())), Settings(grid=GRID, ensembles=True)
+    plan = make_plan(store.dataset(analysis), settings)
+    partial = finish(store, analysis, store.submit(analysis, settings), plan, "biased_svm")
+    more = {"knndd": {"k": [12, 20]}}
+    finish(store, analysis, store.extend(analysis, more), extension_plan(partial, more))
+    assert "biased_svm" not in check_repeats(store, analysis, {})
+
+
+def test_names_cannot_become_code(store):
+    name = "x'); print(\"out\") #\\'''\nimport os.csv"
+    table = blobs().rename(columns={"label": MARKUP})
+    analysis, _ = searched(store, source_of(table, name, label=MARKUP, truth="truth"))
+    nodes = list(ast.walk(ast.parse(check_repeats(store, analysis, {}))))
+    assert {name, MARKUP} <= {node.value for node in nodes if isinstance(node, ast.Constant)}
+    assert sum(isinstance(node, ast.Import) for node in nodes) == 1
