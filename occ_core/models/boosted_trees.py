@@ -15,6 +15,7 @@ _SUBSAMPLE = 0.7
 class BoostedTrees(TreeLearner):
     """Small trees that each correct the ones before. The score is the balanced log-odds."""
 
+    boundary = -0.4  # the log-odds of the forests' boundary, and for the same reason
     path = "n_estimators"
     roots_of_columns = 1.5
 

@@ -17,7 +17,8 @@ _MAX_DEPTH = 64
 class Forest(TreeLearner):
     """The score is the trees' mean share of positives, with both classes weighing the same."""
 
-    boundary = 0.5
+    # Trees close in on the positives they know, so a cut at one half would miss many fresh ones.
+    boundary = 0.4
     path = "shrinkage"
     bootstrap: ClassVar[bool] = False
     random_cuts: ClassVar[bool] = False

@@ -13,6 +13,7 @@ from occ_core.numerics.trees.bins import Bins, bin_columns
 from occ_core.numerics.trees.nodes import Trees, are_sound, sum_leaves
 
 _BLOCK_ROWS = 4096
+_LEAST_OTHERS = 30  # per tree, so that even a handful of positives is hemmed in
 
 
 class TreeScorer(Scorer):
@@ -65,7 +66,8 @@ class TreeLearner(TreeScorer, GridLearner):
         """How many positives and other rows one tree sees: at most `share` of either."""
         positives, others = int(positive.sum()), int((~positive).sum())
         taken = min(round(share * positives), int(self.max_positives))
-        return taken, max(1, round(min(self.unlabeled_ratio * taken, share * others)))
+        wanted = max(self.unlabeled_ratio * taken, _LEAST_OTHERS)
+        return taken, round(min(wanted, share * others))
 
     @classmethod
     def _prepare(cls, X: Floats, y: Ints) -> tuple[Floats, Bins, Bools]:

@@ -17,7 +17,7 @@ SAMPLING = (
     Parameter(
         "unlabeled_ratio",
         float,
-        "Unlabeled rows that each tree sees per positive.",
+        "Unlabeled rows that each tree sees per positive; 30 in all at least.",
         low=0,
         above_low=True,
         log=True,
