@@ -38,7 +38,9 @@ class _Path:
     def solve(self, C: float) -> tuple[Floats, float]:
         ridge = np.append(self.spread**-2 / (C * len(self.design)), 0)
         if not minimise_ridge(self.design, self.target, self.weight, ridge, self.coef):
-            raise NotConvergedError("Logistic regression did not converge. Try a smaller C.")
+            raise NotConvergedError(
+                "Logistic regression did not converge. Standardise the columns, or try a smaller C."
+            )
         coef = self.coef[:-1] / self.spread
         if self.basis is not None:
             rows, factor = self.basis

@@ -67,7 +67,8 @@ def _hessian_factor(Z: Floats, curvature: Floats, ridge: Floats) -> Floats:
     scaled = np.multiply(Z, np.sqrt(curvature + 1e-16)[:, None], dtype=kind)
     hessian = (scaled.T @ scaled).astype(np.float64)
     # Enough to outweigh rounding where columns are collinear; the optimum stays where it is.
-    hessian.flat[:: len(ridge) + 1] += ridge + 2 * np.finfo(kind).eps * hessian.trace()
+    rounding = 2 * len(ridge) * np.finfo(kind).eps
+    hessian.flat[:: len(ridge) + 1] += ridge + rounding * hessian.diagonal()
     return np.asarray(np.linalg.cholesky(hessian).T)
 
 
