@@ -32,7 +32,7 @@ class BiasedSVM(KernelMachine, Learner):
     The score is libsvm's decision value, and the model's own threshold is 0.
     """
 
-    stored_rows = 2048
+    stored_rows = 2048  # it has more support vectors than a sphere, so needs more of the matrix
 
     def __init__(
         self,

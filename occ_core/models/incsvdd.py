@@ -95,7 +95,7 @@ class IncSVDD(SVDD):
             updated.offset_ = updated._threshold(gram, kept, updated.signs_, sphere)
         else:
             updated.offset_ = updated.learn(kept, labels)._offset(kept, labels)
-        vars(self).update(vars(updated))
+        self.__dict__.update(vars(updated))
         return self
 
     def _moved_sphere(self, rows: Floats, signs: Floats) -> Solution:

@@ -13,7 +13,7 @@ from occ_core.models.base import Outcome, Scorer, require_state
 from occ_core.models.catalogue import method_of
 from occ_core.models.catalogue.entry import Params
 from occ_core.numerics.distances import typical_squared_distance
-from occ_core.numerics.gram import STORED_ROWS, Gram, grams
+from occ_core.numerics.gram import FEW_ROWS, STORED_ROWS, Gram, grams
 from occ_core.numerics.kernels import Kernel, kernel_sum, kernel_sums
 
 
@@ -27,8 +27,7 @@ class KernelMachine(Scorer):
     support_vectors_: Floats
     weights_: Floats
     intercept_: float
-    # A single fit to more rows is quicker if it computes only the kernel values it needs.
-    stored_rows: ClassVar[int] = 512
+    stored_rows: ClassVar[int] = FEW_ROWS  # in a single fit
 
     @classmethod
     def score_grid(cls, grid: Sequence[Params], X: Floats, y: Ints, X_new: Floats) -> list[Outcome]:
@@ -49,7 +48,7 @@ class KernelMachine(Scorer):
                 models[place] = cls(**params)
                 models[place]._choose_kernel(rows, spread)
                 by_kernel[models[place]._kernel()].append(place)
-            except OccError as error:
+            except Exception as error:
                 outcomes[place] = error
 
         terms, solved = [], []

@@ -94,9 +94,9 @@ class LinearProgramme(GridDescription):
         """Cross-validated scores of the targets. A held-out row is no prototype either."""
         targets, outliers = self.split(X, y)
         D, signs = self._problem(targets, outliers)
-        folds = np.concatenate(
-            [distinct_rows(targets)[1] % THRESHOLD_FOLDS, np.full(len(outliers), -1)]
-        )
+        distinct, copy_of = distinct_rows(targets)
+        order = np.random.default_rng(0).permutation(len(distinct))
+        folds = np.concatenate([order[copy_of] % THRESHOLD_FOLDS, np.full(len(outliers), -1)])
         itself = D == 0
         if self.precomputed and X.shape[0] == X.shape[1]:
             itself[np.arange(len(targets)), np.flatnonzero(y > 0)] = True

@@ -25,7 +25,7 @@ class SVDD(Sphere):
     The score is minus the squared distance from the centre.
     """
 
-    degree = 2
+    degree = 2  # for the subclasses, which allow the other kernels below
     outliers_cost_as_targets: ClassVar[bool] = False
 
     def __init__(

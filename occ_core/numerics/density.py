@@ -36,7 +36,7 @@ def likeliest_width(rows: Floats) -> float:
 
     # At an optimum, width² × columns is a weighted mean of squared distances.
     limits = map_blocks(extremes, queries, block_rows(rows)).mean(axis=0) / rows.shape[1]
-    coarse = np.linspace(*np.log(np.sort(limits)) / 2, 12)  # there may be several optima
+    coarse = np.log(np.geomspace(limits.min(), limits.max(), 12)) / 2  # there may be several optima
     best = int(loss(coarse).argmin())
     found = minimize_scalar(
         lambda log_width: loss(np.array([log_width]))[0],

@@ -3,12 +3,16 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
 from occ_core.arrays import Floats, Ints
 from occ_core.numerics.distances import squared_distances
 from occ_core.numerics.kernels import Kernel, Radial, kernel_sum
 
 # No more rows than this are held as a full matrix (128 MB).
 STORED_ROWS = 4096
+# Beyond this, a single model is quicker if it computes only the values it needs.
+FEW_ROWS = 512
 
 
 @dataclass(frozen=True)
@@ -49,9 +53,13 @@ def grams(kernels: Collection[Kernel], rows: Floats, stored_rows: int) -> Iterat
     """Each kernel's matrix in turn. The next one overwrites it, so do not keep it."""
     distances = values = None
     for kernel in kernels:
-        if len(rows) > stored_rows or not isinstance(kernel, Radial):
-            yield LazyGram(kernel, rows)
-        else:
+        if isinstance(kernel, Radial) and len(rows) <= stored_rows:
             distances = squared_distances(rows, rows) if distances is None else distances
             values = kernel.of_distances(distances, out=values)
             yield StoredGram(values)
+        elif len(rows) <= FEW_ROWS:
+            with np.errstate(over="ignore"):
+                matrix = kernel.matrix(rows, rows)
+            yield StoredGram(matrix)
+        else:
+            yield LazyGram(kernel, rows)

@@ -210,6 +210,6 @@ METHODS: tuple[Method, ...] = (
         ),
         lambda scale: {"s": _times(scale.squared_distance, (0.03, 0.1, 0.3, 1))},
         uses_negatives=True,
-        max_rows=1000,
+        max_rows=2000,
     ),
 )
