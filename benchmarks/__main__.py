@@ -7,6 +7,7 @@ from pathlib import Path
 NAMES = (
     "notebook_grid",
     "methods",
+    "incremental",
     "front",
     "reading",
     "command_line",

@@ -3,9 +3,9 @@
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 import scipy.linalg  # noqa: F401  (loads SciPy's own BLAS, so that the controller finds it)
@@ -18,8 +18,6 @@ Item = TypeVar("Item")
 Output = TypeVar("Output")
 
 _local = threading.local()
-_lock = threading.Lock()
-_limiters: list[Any] = []
 
 
 @cache
@@ -33,21 +31,14 @@ def _controller() -> ThreadpoolController:
     return ThreadpoolController()
 
 
-@contextmanager
-def one_blas_thread() -> Iterator[None]:
-    """Keep BLAS from starting threads, which go on spinning and hold up those of `map_threads`."""
-    # The limit is process-wide: the first thread in sets it and the last one out lifts it.
-    with _lock:
-        _limiters.append(
-            _limiters[0] if _limiters else _controller().limit(limits=1, user_api="blas")
-        )
-    try:
-        yield
-    finally:
-        with _lock:
-            limiter = _limiters.pop()
-            if not _limiters:
-                limiter.restore_original_limits()
+def one_blas_thread() -> AbstractContextManager[object]:
+    """Keep BLAS from starting threads, which go on spinning and hold up our own.
+
+    OpenBLAS has one limit per process, which the first thread to ask controls until it leaves.
+    So whoever starts workers holds this for as long as they run.
+    """
+    limiter: AbstractContextManager[object] = _controller().limit(limits=1, user_api="blas")
+    return limiter
 
 
 @contextmanager

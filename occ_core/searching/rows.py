@@ -15,6 +15,7 @@ from occ_core.models.catalogue import method_named
 from occ_core.models.catalogue.entry import Scale
 from occ_core.models.spec import Spec
 from occ_core.numerics.distances import typical_squared_distance
+from occ_core.numerics.threads import one_blas_thread
 from occ_core.searching import artificial
 from occ_core.searching.sampling import Sample, balanced_sample, training_sample
 
@@ -140,8 +141,8 @@ class SearchData:
         key = method.kind, spec.scaling
         if key not in self._distances:
             _, X, labels = self.glimpse.prepare(spec)
-            self._distances[key] = typical_squared_distance(
-                X if method.kind == "pu" else X[labels > 0]
-            )
+            with one_blas_thread():
+                rows = X if method.kind == "pu" else X[labels > 0]
+                self._distances[key] = typical_squared_distance(rows)
         counts = (int((y == label).sum()) for label in (1, 0, -1))
         return Scale(*counts, features=self.width, squared_distance=self._distances[key])

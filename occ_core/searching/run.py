@@ -9,7 +9,7 @@ from occ_core.arrays import Floats
 from occ_core.errors import OccError
 from occ_core.models.catalogue import method_named
 from occ_core.models.spec import ENSEMBLE, Spec
-from occ_core.numerics.threads import cores, single_core
+from occ_core.numerics.threads import cores, one_blas_thread, single_core
 from occ_core.searching.plan import Plan
 from occ_core.searching.result import Failure, SearchResult
 from occ_core.searching.tasks import Task, TaskResult, run_task
@@ -56,9 +56,10 @@ def run_plan(
         method_named(name).estimator  # noqa: B018  (imports that race in threads can deadlock)
     pool = ThreadPoolExecutor(cores() if n_jobs in (None, -1) else n_jobs)
     try:
-        futures = {pool.submit(run_task, plan.data, task): task for task in tasks}
-        for future in as_completed(futures):
-            yield futures[future], future.result()
+        with one_blas_thread():
+            futures = {pool.submit(run_task, plan.data, task): task for task in tasks}
+            for future in as_completed(futures):
+                yield futures[future], future.result()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
