@@ -19,7 +19,7 @@ from occ_core.models.catalogue import method_of
 from occ_core.models.catalogue.entry import Params
 from occ_core.models.thresholds import held_out_threshold, training_threshold
 from occ_core.numerics.neighbours import distinct_rows
-from occ_core.numerics.threads import map_threads
+from occ_core.numerics.threads import map_threads, one_blas_thread
 
 # One model's scores, or why it has none.
 Outcome = Floats | Exception
@@ -56,8 +56,10 @@ class Scorer(OutlierMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         """Learn the scores and the threshold, `offset_`. Without `y`, all rows are positives."""
         rows, labels = self._labelled_rows(X, y, reset=True)
-        self.learn(rows, labels)
-        self.offset_ = self._offset(rows, labels)
+        # After a small product, BLAS's own threads spin and starve the ones that score.
+        with one_blas_thread():
+            self.learn(rows, labels)
+            self.offset_ = self._offset(rows, labels)
         return self
 
     def _labelled_rows(

@@ -62,6 +62,9 @@ def organise(Z: Floats, places: Floats, rng: np.random.Generator) -> Floats:
     widths = np.geomspace(max(np.sqrt(apart.max()) / 2, 0.5), 0.2, MAP_PHASES)
     shown = rng.integers(len(Z), size=(MAP_PHASES, min(10 * len(places), 4 * len(Z))))
     _pull(Z, neurons, apart, shown, widths, np.geomspace(0.5, 0.1, MAP_PHASES))
+    # A neuron that wins no row hangs in empty space, where it would accept rows unlike any seen.
+    idle = np.setdiff1d(np.arange(len(neurons)), assign(Z, neurons))
+    neurons[idle] = Z[assign(neurons[idle], Z)]
     return kmeans(Z, neurons, steps=2)[1]  # evens out the noise of the last few rows
 
 

@@ -70,6 +70,13 @@ def test_a_sheet_unfolds_over_a_square():
     assert lengths.max() < 0.4
 
 
+def test_a_sheet_over_a_ring_leaves_the_hole_empty():
+    for seed in range(5):
+        angles = np.random.default_rng(seed).uniform(0, 2 * np.pi, 200)
+        model = make("som_dd").fit(np.column_stack([np.cos(angles), np.sin(angles)]))
+        assert np.linalg.norm(model.centers_, axis=1).min() > 0.9
+
+
 def test_a_huge_map_is_refused():
     with pytest.raises(OccError, match="at most 2,500 neurons"):
         make("som_dd", grid=(2000, 2000)).fit(np.eye(3))

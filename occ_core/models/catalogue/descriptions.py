@@ -101,7 +101,7 @@ GAUSSIANS = (
     Method(
         "mog_dd",
         "Mixture of Gaussians",
-        "Several ellipses, for positives that fall into groups; learns from known negatives too.",
+        "Several ellipses, for positives that fall into groups.",
         "mog:MogDD",
         (
             _count(

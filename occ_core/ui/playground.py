@@ -1,0 +1,111 @@
+"""The controls and the picture of the Methods page."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from occ_core.data.shapes import SHAPES
+from occ_core.errors import OccError
+from occ_core.figures.playground import Example, Trial, trial_figure, trial_of
+from occ_core.models.catalogue import METHODS
+from occ_core.models.catalogue.entry import Method, Params, Scale
+from occ_core.numerics.distances import typical_squared_distance
+from occ_core.searching.grids import expand
+from occ_core.ui.charts import chart
+from occ_core.ui.parameters import value_input
+from occ_core.ui.text import plain
+
+# These change how a model is found rather than what it is, so they start out folded away.
+FINE_PRINT = {"threshold_rule", "random_state", "restarts", "tol", "max_iter"}
+
+
+def method_input() -> Method:
+    name = st.selectbox(
+        "Method",
+        list(METHODS),
+        format_func=lambda name: f"{METHODS[name].title} ({name})",
+        key="playground method",
+        persist_state="session",
+    )
+    method = METHODS[name]
+    learns = "positives and unlabeled rows" if method.kind == "pu" else "positives"
+    if method.kind != "pu" and method.uses_negatives:
+        learns += " and any known negatives"
+    st.caption(f"{plain(method.description)} It learns from {learns}.")
+    return method
+
+
+def example_input(method: Method) -> Example:
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        shape = st.selectbox(
+            "Example", list(SHAPES), key="playground shape", persist_state="session"
+        )
+        positives = st.select_slider(
+            "Positives",
+            [10, 20, 50, 100, 200, 400],
+            100,
+            help="How many labeled rows the method gets.",
+            key="playground positives",
+            persist_state="session",
+        )
+        usable = method.uses_negatives or method.kind == "pu"
+        negatives = st.toggle(
+            "Known negatives",
+            disabled=not usable,
+            help="Label some rows just outside the shape. Not every method can use them.",
+            key="playground negatives",
+        )
+        if st.button("New draw", help="Other random rows of the same shape."):
+            st.session_state["playground draw"] = st.session_state.get("playground draw", 0) + 1
+    return Example(
+        shape, positives, negatives and usable, st.session_state.get("playground draw", 0)
+    )
+
+
+def parameters_input(method: Method, example: Example) -> Params:
+    """A control for each parameter. Returns the values that differ from the defaults."""
+    # The sliders' steps come from a fixed draw, so that they stay put when the rows change.
+    X, y = Example(example.shape).rows()
+    scale = Scale(int((y > 0).sum()), int((y == 0).sum()), 0, 2, typical_squared_distance(X))
+    grid = [spec.params for spec in expand(method.name, method.grid(scale))]
+    defaults, params = method.estimator().get_params(), {}
+    main = st.container()
+    more = st.expander("More parameters") if FINE_PRINT & set(defaults) else main
+    for parameter in method.parameters:
+        name = parameter.name
+        # A matrix of the user's own makes no sense for points in a plane.
+        offered = tuple(choice for choice in parameter.choices if choice != "precomputed")
+        values = [model[name] for model in grid if name in model]
+        typical = [tuple(value) if isinstance(value, list) else value for value in values]
+        with more if name in FINE_PRINT else main:
+            key = f"playground {method.name} {name}"
+            value = value_input(replace(parameter, choices=offered), defaults[name], typical, key)
+        if value != defaults[name]:
+            params[name] = value
+    return params
+
+
+@st.cache_resource(max_entries=32, show_spinner="Fitting. A method's first use also compiles it.")
+def _trial(name: str, params: Params, example: Example) -> Trial:
+    return trial_of(name, params, example)
+
+
+def trial_panel(method: Method, params: Params, example: Example) -> None:
+    try:
+        trial = _trial(method.name, params, example)
+    except OccError as error:
+        st.warning(plain(str(error)))
+        return
+    with st.container(horizontal=True, gap="large"):
+        st.markdown(
+            f"Finds **{trial.fresh_accepted:.0%}** of new positives",
+            help="The share of further rows of this shape, unseen by the model, that it accepts.",
+        )
+        st.markdown(
+            f"Accepts **{trial.area_accepted:.0%}** of the area",
+            help="The share of the picture inside the line. For as many found, less is better.",
+        )
+    alt = f"The boundary of {method.title} on the example {example.shape}"
+    chart(trial_figure(trial), alt, key="playground", view=repr(example))
+    arguments = "".join(f", {name}={value!r}" for name, value in params.items())
+    st.code(f"occ.make({method.name!r}{arguments}).fit(X, y)", wrap_lines=True)
