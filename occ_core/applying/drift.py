@@ -26,6 +26,7 @@ class Drift:
     def __init__(self, profile: State) -> None:
         self.profile = profile
         self.names = np.array(profile["measured"], dtype=object)
+        self.levels = {name: list(map(str, known)) for name, known in profile["levels"].items()}
         self.rows = self.gap_rows = self.empty_rows = self.far_rows = 0
         self.gaps, self.near, self.far, self.sums = np.zeros((4, len(self.names)))
         self.unseen = Counter[str]()
@@ -42,12 +43,13 @@ class Drift:
         self.gaps += gaps.sum(axis=0)
         self.near += (beyond > NEAR * (high - low)).sum(axis=0)
         self.far += far.sum(axis=0)
-        self.sums += np.nansum(values, axis=0)
+        # Clipped, so that one wild value does not pass for a shift of all rows.
+        self.sums += np.nansum(values.clip(2 * low - high, 2 * high - low), axis=0)
         self.gap_rows += int(gaps.any(axis=1).sum())
         self.far_rows += int(far.any(axis=1).sum())
         if len(self.names) == frame.shape[1]:
             self.empty_rows += int(gaps.all(axis=1).sum())
-        for name, known in self.profile["levels"].items():
+        for name, known in self.levels.items():
             codes, levels = factorize(frame[name])
             new = np.flatnonzero(match(levels, known) < 0)
             if count := int(np.isin(codes, new).sum()):

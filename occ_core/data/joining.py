@@ -81,15 +81,11 @@ def _join(above: pd.Series, below: pd.Series) -> tuple[pd.Series, bool]:
         above, below = above.astype(float), below.astype(float)
     if kinds in ({"number"}, {"date"}):
         return pd.concat([above, below], ignore_index=True), True
-    # Text keeps its spelling where the other file has numbers: 007 rather than 7.
-    swap = kind_of(below.dtype) != "category"
-    (codes, levels), (known_codes, known) = map(
-        factorize, (below, above) if swap else (above, below)
-    )
+    # One file's spelling is used for both. Text wins over numbers: 007 rather than 7.
+    order = slice(None, None, 1 if kind_of(above.dtype) == "category" else -1)
+    (known_codes, known), (codes, levels) = map(factorize, [above, below][order])
     places = match(levels, known)
-    respelled = [
-        known[place] if place >= 0 else own for own, place in zip(levels, places, strict=True)
-    ]
-    parts = [np.array([*respelled, None])[codes], np.array([*known, None])[known_codes]]
-    joined = pd.Series(np.concatenate(parts[::-1] if swap else parts), dtype="str")
+    respelled = np.where(places >= 0, np.array([*known, ""], object)[places], levels)
+    parts = [np.array([*known, None])[known_codes], np.array([*respelled, None])[codes]]
+    joined = pd.Series(np.concatenate(parts[order]), dtype="str")
     return joined, len(kinds) == 1 or bool((places >= 0).any())

@@ -14,6 +14,7 @@ from occ_core.data.wording import counted, listed, quoted
 from occ_core.errors import OccError
 
 MAX_CLASSES = 30
+OBVIOUS_RANK = 3
 
 LABEL_NAMES = {"label", "labels", "labeled", "labelled", "class", "target", "y", "truth"}
 LABEL_NAMES |= {"presence", "present", "occurrence", "pa", "positive", "pu", "outcome"}
@@ -112,30 +113,43 @@ def is_label_name(name: str) -> bool:
 
 def label_candidates(frame: pd.DataFrame) -> tuple[list[str], str | None]:
     """The columns that could be the label, likeliest first, and the obvious one if there is one."""
-    ranks = {}
-    for place, (name, column) in enumerate(frame.items()):
-        # Most columns are ruled out by their first rows.
-        if column.iloc[:200].nunique() > MAX_CLASSES or column.dtype.kind == "M":
-            continue
-        distinct = column.dropna().unique()
-        if not 0 < len(distinct) <= min(MAX_CLASSES, max(2, len(column) // 2)):
-            continue
-        if column.dtype.kind == "f" and (distinct % 1 != 0).any():
-            continue
-        classes = Classes.of(column)
-        marked = len(classes.counts) == 1 and classes.blanks > 0
-        at_edge = place in (0, frame.shape[1] - 1)
-        if "".join(words_of(name)) in LABEL_NAMES:
-            ranks[name] = 0 if name.casefold() == "label" else 1
-        elif marked or (len(classes.counts) > 1 and is_label_name(name)):
-            ranks[name] = 2 if marked and classes.blanks > len(column) / 2 else 3
-        elif len(classes.counts) > 1 and (at_edge or column.dtype.kind not in "iuf"):
-            ranks[name] = 4 if at_edge else 5
-        elif classes.obvious_positive() and len(classes.counts) > 1:
-            ranks[name] = 5
+    edges = {*frame.columns[:1], *frame.columns[-1:]}
+    ranks = {
+        name: rank
+        for name, column in frame.items()
+        if _could_be_classes(column) and (rank := _rank(column, name in edges))
+    }
     ranked = sorted(ranks, key=ranks.__getitem__)
-    best = [name for name in ranked if ranks[name] == ranks[ranked[0]] <= 2]
+    best = [name for name in ranked if ranks[name] == ranks[ranked[0]] <= OBVIOUS_RANK]
     return ranked, best[0] if len(best) == 1 else None
+
+
+def _could_be_classes(column: pd.Series) -> bool:
+    # Most columns are ruled out by their first rows.
+    if column.dtype.kind == "M" or column.iloc[:200].nunique() > MAX_CLASSES:
+        return False
+    distinct = column.dropna().unique()
+    if len(distinct) > min(MAX_CLASSES, max(2, len(column) // 2)):
+        return False
+    return column.dtype.kind != "f" or bool((np.rint(distinct) == distinct).all())
+
+
+def _rank(column: pd.Series, at_edge: bool) -> int | None:
+    """1 for the likeliest label, up to 6 for the least; None if nothing speaks for it."""
+    classes = Classes.of(column)
+    name, count = "".join(words_of(classes.column)), len(classes.counts)
+    if name in LABEL_NAMES:
+        return 1 if name == "label" else 2
+    if count == 1 and classes.blanks:  # a mark on some of the rows
+        return 3 if classes.blanks > len(column) / 2 else 4
+    if count < 2:
+        return None
+    if is_label_name(classes.column):
+        return 4
+    is_text = column.dtype.kind not in "iuf"
+    if at_edge and (is_text or count <= MAX_CLASSES / 3):
+        return 5
+    return 6 if is_text or classes.obvious_positive() else None
 
 
 def truth_column(others: pd.DataFrame, label: Classes, positive: Sequence[str]) -> str | None:

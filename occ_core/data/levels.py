@@ -28,7 +28,7 @@ def as_text(value: object) -> str:
 
 def loose(text: str) -> str:
     """What stays of a value when a spreadsheet or a typist spells it another way."""
-    text = " ".join(text.casefold().replace("−", "-").split())
+    text = " ".join(unicodedata.normalize("NFKC", text).casefold().replace("−", "-").split())
     if _NUMBER.fullmatch(text):
         return f"{Decimal(text.replace(',', '.')).normalize() + 0:f}"
     return _TRUTH_VALUES.get(text, text)

@@ -7,7 +7,6 @@ import io
 import json
 import math
 import zipfile
-import zlib
 from contextlib import nullcontext
 from pathlib import Path
 from typing import IO, Any
@@ -26,17 +25,6 @@ MAX_MANIFEST_BYTES = 64 * 2**20
 MAX_EXPANSION = 100
 
 _PLAIN_KINDS = "biuf"
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    ArithmeticError,
-    EOFError,
-    LookupError,
-    OSError,
-    RuntimeError,
-    TypeError,
-    ValueError,
-)
 
 
 def write_archive(target: str | Path | IO[bytes], kind: str, state: State) -> None:
@@ -62,13 +50,14 @@ def read_archive(source: str | Path | bytes, kind: str) -> State:
     try:
         with file, zipfile.ZipFile(file) as archive:
             _check_sizes(archive, file.seek(0, io.SEEK_END), name)
-            manifest = json.loads(archive.read(MANIFEST))
+            with archive.open(MANIFEST) as member:
+                manifest = json.loads(member.read(MAX_MANIFEST_BYTES))
             _check_manifest(manifest, kind, name)
             unread = {member.filename: member for member in archive.infolist()}
             return dict(_unpack(manifest["state"], archive, unread))
     except OccError:
         raise
-    except _DAMAGE as error:
+    except Exception as error:  # the zip, JSON and array parsers each fail in many ways
         raise OccError(f"{name} is not an OCC Workbench {kind} file, or it is damaged.") from error
 
 

@@ -136,6 +136,18 @@ def test_one_accent_deep_in_a_large_file(encoding):
     assert read(text.encode(encoding)).frame["name"].iloc[-1] == "Müller"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+@pytest.mark.parametrize("padding", ["", "s"])
+@pytest.mark.parametrize("word", ["–2", "°C", "µg/m³", "€", "’", "é", "ß", "Ærø", "½", "‰"])
+def test_few_unusual_characters(word, padding, encoding):
+    text = f"name{padding},x\n" + f"a {word},1.5\nb,2.5\n" * 5
+    assert read(text.encode(encoding)).frame.iloc[0, 0] == f"a {word}"
+
+
+def test_utf8_whose_mojibake_looks_tidy():
+    assert read("x\n" + "−2.42\n0.5\n" * 20).frame["x"][0] == -2.42
+
+
 def test_another_code_page_by_option():
     frame = read("имя,x\nдичь,1\n".encode("cp1251"), encoding="cp1251").frame
     assert frame["имя"].tolist() == ["дичь"]

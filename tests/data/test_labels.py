@@ -81,6 +81,11 @@ def test_a_label_with_an_unusual_name_is_not_taken_for_a_feature():
     assert dataset_of(labeled("oak", "", "", name="tree")).roles.label == "tree"
 
 
+def test_a_blank_label_column_does_not_make_every_row_a_positive():
+    with pytest.raises(OccError, match=r"'label' holds blank \(60 rows\)"):
+        dataset_of(labeled(""))
+
+
 def test_a_coordinate_called_y_is_no_label():
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 2)), columns=["x", "y"])
     dataset = dataset_of(frame)

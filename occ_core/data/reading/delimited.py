@@ -26,6 +26,7 @@ from occ_core.errors import OccError
 
 BLOCK = 2**24
 HEAD_CHARACTERS = 2**18
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 NOT_TEXT = "This is not a table that can be read. Use CSV, TSV, gzipped CSV, xlsx or Parquet."
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE_BYTES))
@@ -81,13 +82,13 @@ def _survey(file: IO[bytes], limited: bool) -> tuple[int, bytes]:
 
 
 def _encoding_of(sample: bytes) -> str:
-    candidates = ["utf_8", "utf_16", "cp1252"]
-    best = charset_normalizer.from_bytes(
-        sample, cp_isolation=candidates, threshold=10, preemptive_behaviour=False
-    ).best()
-    if best is None:
+    # Mojibake can look tidier than the truth, so every fit is allowed and the strictest is taken.
+    fits = charset_normalizer.from_bytes(
+        sample, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False
+    )
+    if not fits:
         raise OccError(f"{NOT_TEXT} If it is text, set its encoding (--encoding).")
-    return best.encoding.replace("_", "-")
+    return min((fit.encoding for fit in fits), key=ENCODINGS.index).replace("_", "-")
 
 
 def _head(text: IO[str], skip: int) -> list[str]:

@@ -92,7 +92,7 @@ def names_row(rows: list[list[str]], body: Body, after_gap: list[int]) -> int | 
 def units_row(row: list[str], body: Body) -> bool:
     """Whether the row below the names has words, and only words, where the data has numbers."""
     cells = body.typed_cells(row)
-    if all(set(cell) <= set("-: ") for cell in row) and len(row) > 2:
+    if all(set(cell) <= set("-: ") for cell in row) and len(row) > 1:
         return True  # dashes for "no unit", or a rule under the names
     if not cells or body.words(row) < len(cells):
         return False

@@ -31,7 +31,7 @@ def read_workbook(file: IO[bytes], options: ReadOptions) -> Cells:
         if options.sheet is not None and options.sheet not in sheets:
             raise OccError(f"There is no sheet {quoted(options.sheet)}, only {listed(sheets)}.")
         for name in [options.sheet] if options.sheet else sheets:
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             if sheet.height:
                 break
         else:
