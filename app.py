@@ -26,7 +26,7 @@ def show_error(error: Exception) -> bool:
 
 
 def main() -> None:
-    st.set_page_config(page_title="OCC Workbench", page_icon=":material/adjust:", layout="wide")
+    st.set_page_config(page_title="OCC Workbench", page_icon="🎯", layout="wide")
     folder = Path(__file__).parent / "pages"
     pages = [st.Page(folder / f"{name}.py", title=name.capitalize()) for name in PAGES]
     page = st.navigation(pages, position="top")

@@ -1,11 +1,13 @@
 """Pieces about saved analyses that several pages show."""
 
 from datetime import datetime, timedelta, timezone
+from urllib.parse import urlsplit
 
 import streamlit as st
 
 from occ_core.data.wording import counted
 from occ_core.errors import OccError
+from occ_core.hosting.access import is_loopback
 from occ_core.selection.choice import Choice
 from occ_core.store.analyses import MAX_NAME, MAX_NOTE
 from occ_core.store.records import Analysis, View
@@ -49,15 +51,20 @@ def recent_analyses(limit: int = 5) -> None:
 def share_button() -> None:
     """A popover with the link to what this tab shows."""
     if analysis := session.analysis():
-        with st.popover("Share", icon=":material/link:"):
-            st.code(session.link(), language=None, wrap_lines=True, width=420)
+        with st.popover("Share", icon=":material/link:"), st.container(width=460):
+            st.code(session.link(), language=None, wrap_lines=True)
             sharing(analysis, key="popover")
 
 
 def sharing(analysis: Analysis, key: str) -> None:
     """Says who can open a link to the analysis, and lets its owner change that."""
     store = session.store()
-    if store.user is None:
+    if store.user is None and is_loopback(urlsplit(st.context.url or "").hostname):
+        st.caption(
+            "This address works on this computer only. For a colleague, export the analysis on "
+            "the Analyses page."
+        )
+    elif store.user is None:
         st.caption("Anyone who can open this dashboard can open the link.")
     elif analysis.may_change:
         # The key follows the store, so that a change made in another tab shows here too.
@@ -110,9 +117,9 @@ def notices() -> None:
         if not analysis.may_change:
             owner = f"Shared by {plain(analysis.owner)}. " if analysis.owner else ""
             st.caption(f"{owner}Explore freely: nothing you do here changes it.")
-            if st.button("Make my own copy"):
+            if st.button("Make my own copy", type="tertiary", icon=":material/content_copy:"):
                 visit(store.copy(analysis.id))
         if shown and newer:
             st.caption(f"This is search {shown.number} of this analysis. There is a newer one.")
-            if st.button("Go to the newest"):
+            if st.button("Go to the newest", type="tertiary", icon=":material/arrow_forward:"):
                 visit(analysis.id)

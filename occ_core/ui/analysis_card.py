@@ -117,9 +117,14 @@ def _search(search: Search) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button(f"Search {search.number}", key=f"search-{search.key}", type="tertiary"):
             visit(search.analysis, search.number)
-        base = search.request.get("base")
-        kind = f"extends search {base}" if base else search.request["settings"]["preset"]
-        st.caption(f"{plain(kind)} · {when(search.queued)} · {_outcome(search)}")
+        st.caption(f"{plain(_kind(search))} · {when(search.queued)} · {_outcome(search)}")
+
+
+def _kind(search: Search) -> str:
+    if "base" in search.request:
+        return f"extends search {search.request['base']}"
+    settings = search.request["settings"]
+    return "chosen methods" if settings["methods"] or settings["grid"] else settings["preset"]
 
 
 def _outcome(search: Search) -> str:
