@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, OutlierMixin, clone
+from sklearn.base import BaseEstimator, OutlierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -213,7 +213,7 @@ class Description(Scorer):
 
     def _refit(self, targets: Floats, outliers: Floats) -> Self:
         """A model like this fitted one, from part of its targets."""
-        model: Self = clone(self).set_params(**self._refit_params())
+        model = type(self)(**self.get_params(deep=False) | self._refit_params())
         model.n_features_in_ = self.n_features_in_
         model._fit(targets, outliers)
         return model

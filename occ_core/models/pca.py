@@ -7,8 +7,9 @@ import numpy as np
 
 from occ_core.arrays import Floats
 from occ_core.errors import OccError
-from occ_core.models.base import GridDescription
+from occ_core.models.base import GridDescription, require_state
 from occ_core.models.catalogue.entry import Params
+from occ_core.numerics.jit import vectorised
 from occ_core.numerics.spectrum import NOISE, principal_axes
 from occ_core.numerics.threads import map_blocks, rows_per_block
 
@@ -72,6 +73,9 @@ class PcaDD(GridDescription):
         settings = [(model._leading(values), model.which) for model in models]
         return _score_subspaces(center, axes[:, : max(settings)[0]].copy(), settings, X_new)
 
+    def _check_state(self) -> None:
+        require_state(self.center_.shape == (self.n_features_in_,))
+
     def _refit_params(self) -> Params:
         return {"n_components": self.n_components_}
 
@@ -80,18 +84,31 @@ def _score_subspaces(
     center: Floats, axes: Floats, settings: list[tuple[int, str]], X: Floats
 ) -> Floats:
     """One row of scores per (leading eigenvectors, which), from one projection."""
-    inside = np.array([[which == "largest"] for _, which in settings])
-    counted = (np.arange(axes.shape[1]) >= np.array([[n] for n, _ in settings])) == inside
+    inside = np.array([[float(which == "largest")] for _, which in settings])
+    trailing = np.arange(axes.shape[1]) >= np.array([[n] for n, _ in settings])
+    counted = (trailing == inside).astype(float)
 
     def measure(block: Floats) -> Floats:
-        centred = block - center
-        along = centred @ axes
+        centred, whole = _centre(np.ascontiguousarray(block), center)
+        along = axes.T @ centred.T
         squares = np.square(along)
-        whole = np.einsum("ij,ij->i", centred, centred)
-        beyond = whole - np.einsum("ij->i", squares)
+        beyond = whole - squares.sum(axis=0)
         # The subtraction loses a residual that is tiny beside the row, so measure those directly.
-        close = beyond < 1e-6 * whole
-        beyond[close] = np.square(centred[close] - along[close] @ axes.T).sum(axis=1)
-        return -(counted @ squares.T + inside * beyond).T
+        close = np.flatnonzero(beyond < 1e-6 * whole)
+        beyond[close] = np.square(centred[close] - (axes @ along[:, close]).T).sum(axis=1)
+        return -(counted @ squares + inside * beyond).T
 
     return map_blocks(measure, X, rows_per_block(X.shape[1])).T
+
+
+@vectorised
+def _centre(X: Floats, center: Floats) -> tuple[Floats, Floats]:
+    """Centred rows and their squared lengths, in one pass."""
+    centred, lengths = np.empty(X.shape), np.empty(len(X))
+    for i in range(len(X)):
+        total = 0.0
+        for column in range(X.shape[1]):
+            centred[i, column] = value = X[i, column] - center[column]
+            total += value * value
+        lengths[i] = total
+    return centred, lengths

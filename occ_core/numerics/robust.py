@@ -17,22 +17,24 @@ START_COLUMNS = 15
 
 
 def tyler(X: Floats, tol: float) -> Ellipsoid:
-    """Tyler's shape around a reweighted centre, sized so that the median distance is normal."""
+    """Tyler's shape around a reweighted centre, sized to match the columns' robust scales."""
     n, d = X.shape
     scale, share = robust_column_scales(X), needed_shrinkage(n, d)
     shape = replace(Ellipsoid.of(X, scale), center=np.median(X, axis=0))
     squares = shape.shrunk(max(share, 1e-3)).distances(X)
     for _ in range(MAX_STEPS):
         # The floor stops a row on the centre from taking all the weight.
-        squares = np.maximum(squares, 1e-6 * np.median(squares[squares > 0]))
-        center = np.average(X, axis=0, weights=squares**-0.25)
-        variances, axes = principal_axes((X - center) / scale / np.sqrt(squares)[:, None])
+        away = squares[squares > 0]
+        typical = np.partition(away, len(away) // 2)[len(away) // 2]
+        squares = np.maximum(squares, 1e-6 * typical)
+        weights = squares**-0.25
+        center = weights @ X / weights.sum()
+        variances, axes = principal_axes((X - center) / scale * np.square(weights)[:, None])
         shape = Ellipsoid(center, scale, axes, variances * d / variances.sum())
         previous, squares = squares, shape.shrunk(share).distances(X)
-        if np.max(np.abs(squares - previous) / (previous + np.median(previous))) < tol:
+        if np.max(np.abs(squares - previous) / (previous + typical)) < tol:
             break
-    size = np.median(squares[squares > 0]) / chdtri(d, 0.5)
-    return _reopened(shape.times(size), X)
+    return _reopened(shape, X)
 
 
 def mcd(X: Floats, support: float, restarts: int, rng: np.random.Generator) -> Ellipsoid:

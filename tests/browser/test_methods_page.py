@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.driving import plot, select, settle
@@ -21,7 +23,7 @@ def test_the_boundary_follows_the_method_and_its_parameters(page, server):
 
     choose_method(page, "kmeans_dd")
     expect(legend(page)).to_contain_text("Centres")
-    page.get_by_role("slider", name="k", exact=True).press("ArrowLeft")
+    page.get_by_role("slider", name=re.compile(r"^k\b")).press("ArrowLeft")
     expect(page.get_by_test_id("stCode")).to_contain_text("k=4")
     page.wait_for_function(
         "plot => plot._fullData.find(trace => trace.name === 'Centres').x.length === 4",

@@ -71,6 +71,33 @@ def test_a_saved_model_scores_the_same(name):
     np.testing.assert_array_equal(restored.decision_function(new), model.decision_function(new))
 
 
+@pytest.mark.parametrize(
+    ("name", "damage"),
+    [
+        ("knndd", {"counts_": np.ones(3, int)}),
+        ("knndd", {"k_": 10**9}),
+        ("nndd", {"rows_": np.ones((60, 1))}),
+        ("lof", {"radii_": np.ones(3)}),
+        ("alp", {"spacings_": np.ones((60, 500))}),
+        ("mst_dd", {"edges_": np.full((59, 2), 60)}),
+        ("kmeans_dd", {"centers_": np.ones((0, 3))}),
+        ("pca_dd", {"center_": np.ones(1)}),
+    ],
+)
+def test_damaged_arrays_never_reach_compiled_code(name, damage):
+    with pytest.raises(OccError, match="damaged"):
+        make(name).restore(make(name).fit(*problem()).state() | damage)
+
+
+@every_method
+def test_a_row_too_large_to_square_is_rejected_by_a_description(name):
+    model = make(name).fit(*problem())
+    with np.errstate(all="ignore"):
+        scores = model.decision_function([[1e200, -1e200, 1e200]])
+    assert np.isfinite(scores).all()
+    assert METHODS[name].kind == "pu" or scores[0] < 0
+
+
 @every_method
 def test_a_clone_in_a_pipeline_gives_the_same_model(name):
     (X, y), new = problem(), new_rows()

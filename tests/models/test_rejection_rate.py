@@ -19,7 +19,12 @@ def test_a_tenth_of_fresh_positives_is_rejected(name, columns):
     assert 0.06 <= np.mean([rejected(name, 200, columns, 0.1, seed) for seed in range(10)]) <= 0.15
 
 
-@pytest.mark.parametrize("name", ["gauss_dd", "kmeans_dd", "lof"])
+@pytest.mark.parametrize("name", ["gauss_dd", "rob_gauss_dd", "mcd_gauss_dd", "pca_dd", "knndd"])
+def test_the_share_holds_with_more_columns_than_rows(name):
+    assert 0.03 <= np.mean([rejected(name, 80, 200, 0.1, seed) for seed in range(4)]) <= 0.17
+
+
+@pytest.mark.parametrize("name", ["pca_dd", "kmeans_dd", "lof"])
 def test_many_rows_need_only_some_of_the_folds(name):
     assert rejected(name, 6000, 3, 0.3, 0) == pytest.approx(0.3, abs=0.05)
 

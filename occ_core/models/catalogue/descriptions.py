@@ -74,7 +74,6 @@ GAUSSIANS = (
             *THRESHOLD,
         ),
         lambda scale: {"reg": [0.001, 0.01, 0.1, 0.3, 0.7]},
-        max_rows=50_000,
         max_features=1000,
     ),
     Method(
@@ -95,7 +94,7 @@ GAUSSIANS = (
             *THRESHOLD,
         ),
         lambda scale: {"support_fraction": [0.75, 0.9], "reg": [0.001, 0.03, 0.3]},
-        max_rows=10_000,
+        max_rows=50_000,
         max_features=1000,
     ),
     Method(
@@ -135,7 +134,7 @@ GAUSSIANS = (
         ),
         _mixture_grid,
         uses_negatives=True,
-        max_rows=10_000,
+        max_rows=20_000,
     ),
 )
 
@@ -191,7 +190,7 @@ RECONSTRUCTIONS = (
             "n_hidden": _up_to(min(scale.features - 1, scale.positives / 4), 1, 2, 5, 10),
             "decay": [0.001, 0.03],
         },
-        max_rows=20_000,
+        max_rows=50_000,
     ),
     Method(
         "kmeans_dd",
@@ -228,7 +227,6 @@ RECONSTRUCTIONS = (
             *THRESHOLD,
         ),
         _map_grid,
-        max_rows=50_000,
     ),
 )
 
