@@ -23,7 +23,7 @@ def as_text(value: object) -> str:
         return str(value + 0.0).removesuffix(".0")
     if isinstance(value, datetime):
         return str(value).removesuffix(" 00:00:00")
-    return unicodedata.normalize("NFC", str(value)).strip().rstrip("\0")
+    return unicodedata.normalize("NFC", str(value)).replace("\u00a0", " ").strip().rstrip("\0")
 
 
 def loose(text: str) -> str:

@@ -197,9 +197,17 @@ def test_a_single_column(text, values):
 
 
 def test_sheet_choice():
-    book = to_xlsx({"notes": pd.DataFrame({"read me": ["first"]}), "data": CLEAN})
-    assert "'notes', 'data'" in read(book).notes[0]
-    pd.testing.assert_frame_equal(read(book, sheet="data").frame, CLEAN)
+    book = to_xlsx(
+        {"notes": pd.DataFrame({"read me": ["first"]}), "2023": CLEAN, "2024": CLEAN[:30]}
+    )
+    assert read(book).notes == ["Read the sheet '2023'. The workbook has 'notes', '2023', '2024'."]
+    pd.testing.assert_frame_equal(read(book, sheet="2024").frame, CLEAN[:30])
+
+
+def test_numbers_typed_as_text_in_a_workbook():
+    book = to_xlsx({"a": pd.DataFrame({"a": ["1,5", "2,5"], "b": ["1.234", "7"], "c": [1.234, 7]})})
+    assert set(read(book).doubts) == {"b", "c"}
+    assert read(book, decimal=",").frame.iloc[0].tolist() == [1.5, 1234, 1.234]
 
 
 def test_repeated_and_blank_names_become_distinct():

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from occ_core.data.reading.layout import Row
@@ -68,10 +69,10 @@ def find_dialect(head: list[str], delimiter: str | None) -> Dialect:
 def _find_delimiter(lines: list[str]) -> str:
     if hint := re.fullmatch(r'"?sep=([,;|\t])"?\s*', lines[0]):
         return hint[1]
-    if "," not in lines[0] and all(map(looks_like_number, lines[1:])):
-        is_one_column = not any(delimiter in lines[0] for delimiter in DELIMITERS)
-        if is_one_column and any("," in line for line in lines):
-            return ";"  # the commas are inside numbers
+    numbers = list(takewhile(looks_like_number, reversed(lines)))
+    above = lines[: len(lines) - len(numbers)]
+    if above and "," in "".join(numbers) and not set(above[-1]) & set(DELIMITERS):
+        return ";"  # a single column, whose commas are inside its numbers
     fits = {delimiter: _fit(lines, delimiter) for delimiter in DELIMITERS}
     best = max(fits, key=fits.__getitem__)
     if fits[best]:

@@ -1,6 +1,7 @@
 """Telling a row of column names from titles, units and data."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
@@ -83,7 +84,9 @@ def names_row(rows: list[list[str]], body: Body, after_gap: list[int]) -> int | 
     def merit(place: int) -> tuple[bool, int, bool, bool, int]:
         row = rows[place]
         names = len({cell.strip() for cell in row if not _is_value(cell)} - {""})
-        fits = abs(len(row) - body.fields) <= 1
+        fits = abs(len(row) - body.fields) <= 1 and not (
+            body.fields == 1 and row[0].startswith("#")
+        )
         return fits, names, not _has_units(row, body), place in after_gap, -place
 
     return max(candidates, key=merit, default=None)
@@ -101,30 +104,34 @@ def units_row(row: list[str], body: Body) -> bool:
     return _has_units(row, body) or (len(set(cells)) > 1 and are_new_words)
 
 
-def numbers_are_names(row: list[str], others: list[list[str]]) -> bool:
-    """Whether a first row of numbers names the columns, as wavelengths or 0, 1, 2 do."""
+def first_row_is_names(row: list[str], others: list[list[str]], body: Body) -> bool:
+    """Whether a row that is known to start the table names its columns."""
     others = [other for other in others if len(other) == len(row)]
-    columns = [list(column) for column in zip(*others, strict=True)]
-    if not columns:
-        return False
-    pairs = list(zip(row, columns, strict=True))
-    if any(
-        (is_label_name(cell) or cell.casefold() == "id") and cell not in column
-        for cell, column in pairs
-    ):
+    if body.words(row) or not others:
+        return not any(map(_is_value, row)) or body.words(row) > 0
+    pairs = list(zip(row, zip(*others, strict=True), strict=True))
+    new = [cell for cell, column in pairs if cell not in column]
+    if not body.typed_cells(row):
+        return len(new) >= len(row) / 2  # names do not recur as values
+    if any(is_label_name(cell) or cell.casefold() == "id" for cell in new):
         return True
+    return len(others) > 3 and _numbers_are_names(pairs)
+
+
+def _numbers_are_names(pairs: list[tuple[str, tuple[str, ...]]]) -> bool:
+    """Whether numbers, each given with its column, are names, as wavelengths or 0, 1, 2 are."""
     numeric = [(_floats([cell]), _floats(column)) for cell, column in pairs[:EDGE_COLUMNS]]
     named = [(first[0], column) for first, column in numeric if first and column]
     steps = [b - a for (a, _), (b, _) in pairwise(named)]
     if not steps or not (min(steps) > 0 or max(steps) < 0):
         return False
     if named[0][0] in (0, 1) and set(steps) == {1}:
-        is_whole = all(cell.strip().isdigit() for cell in row if looks_like_number(cell))
+        is_whole = all(cell.strip().isdigit() for cell, _ in pairs if looks_like_number(cell))
         return len(steps) > 3 or (
             is_whole and all(any(v % 1 for v in column) for _, column in named)
         )
     beyond = [abs(2 * name - max(c) - min(c)) > 3 * (max(c) - min(c)) for name, c in named]
-    return len(steps) > 1 and len(others) > 3 and sum(beyond) > len(beyond) / 2
+    return len(steps) > 1 and sum(beyond) > len(beyond) / 2
 
 
 def _is_value(cell: str) -> bool:
@@ -136,6 +143,6 @@ def _has_units(row: list[str], body: Body) -> bool:
     return sum(bool(UNIT.fullmatch(cell.strip())) for cell in cells) > len(cells) / 2
 
 
-def _floats(cells: list[str]) -> list[float]:
+def _floats(cells: Sequence[str]) -> list[float]:
     plain = (cell.strip().replace(",", ".") for cell in cells)
     return [float(cell) for cell in plain if re.fullmatch(r"-?\d+\.?\d*", cell, re.ASCII)]

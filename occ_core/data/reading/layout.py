@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from occ_core.data.options import ReadOptions
-from occ_core.data.reading.header import Body, names_row, numbers_are_names, units_row
+from occ_core.data.reading.header import Body, first_row_is_names, names_row, units_row
 from occ_core.data.wording import counted, quoted
 from occ_core.errors import OccError
 
@@ -85,26 +85,19 @@ def _find_top(rows: list[Row], body: Body, options: ReadOptions) -> tuple[int, b
     cells = [row.cells for row in rows]
     top = 0
     if options.skip_rows is None:
-        after_gap = [place for place, row in enumerate(rows) if row.line > rows[place - 1].end + 1]
+        after_gap = [n for n in range(1, len(rows)) if rows[n].line > rows[n - 1].end + 1]
         if options.header is not False and (names := names_row(cells, body, after_gap)) is not None:
             return names, True
         top = next((place for place, row in enumerate(cells) if not body.is_title(row)), 0)
         if not any(len(row) == body.fields for row in cells[top:]):
             top = 0
-        above = rows[top - 1]
-        is_adjacent = top > 0 and above.end + 1 == rows[top].line
-        if is_adjacent and options.header is None and 1 < above.reach == len(above.cells):
-            # Too few names are no title: the rows below them are ragged.
-            top -= not above.cells[0].startswith("#")
+        elif top and top not in after_gap and options.header is None:
+            above = rows[top - 1]
+            if 1 < above.reach == len(above.cells) and not above.cells[0].startswith("#"):
+                return top - 1, True  # too few names are no title: the rows below are ragged
     if options.header is not None:
         return top, options.header
-    first, others = cells[top], cells[top + 1 :]
-    if not body.typed:
-        recurring = sum(
-            cell in (row[i] for row in others if i < len(row)) for i, cell in enumerate(first[:50])
-        )
-        return top, recurring <= len(first[:50]) / 2
-    return top, body.words(first) > 0 or numbers_are_names(first, others)
+    return top, first_row_is_names(cells[top], cells[top + 1 :], body)
 
 
 def _header(first: Row, below: list[Row], fields: int, may_omit_first_name: bool) -> list[str]:

@@ -121,8 +121,11 @@ class Notation:
         text = pc.utf8_trim_whitespace(text)
         row = int(matches(text, r".*\d[.,]\d.*").argmax())
         has_comma, delimiter = "," in text[row].as_py(), self.options.delimiter
-        mark = _only(self.decimals.values()) if delimiter or has_comma else "."
-        if mark is None and delimiter == self.trained.delimiter:
+        mark = _only(self.decimals.values())
+        if delimiter is None and not has_comma:
+            # A workbook's own numbers arrive here with a point, whatever its text has.
+            mark = None if "," in self.decimals.values() else "."
+        if mark is None and delimiter and delimiter == self.trained.delimiter:
             mark = self.trained.decimal
         if mark is None and not self.decimals:
             # Semicolons go with decimal commas, and commas with decimal points.

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import IO
 
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from occ_core.data import limits
 from occ_core.data.levels import as_text
@@ -19,6 +19,7 @@ from occ_core.data.wording import listed, quoted
 from occ_core.errors import OccError
 
 BATCH_CELLS = 500_000
+NOTE_ROWS = 10
 # The address of a cell that has contents.
 _ADDRESS = re.compile(rb"""[<:]c\s[^<>]*?\br\s*=\s*["']([A-Za-z]+)(\d{1,12})[^<>]*(?<!/)>""")
 
@@ -30,12 +31,7 @@ def read_workbook(file: IO[bytes], options: ReadOptions) -> Cells:
         sheets = _sheets(book)
         if options.sheet is not None and options.sheet not in sheets:
             raise OccError(f"There is no sheet {quoted(options.sheet)}, only {listed(sheets)}.")
-        for name in [options.sheet] if options.sheet else sheets:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-            if sheet.height:
-                break
-        else:
-            raise OccError("The sheet is empty.")
+        sheet = _first_table(book, [options.sheet] if options.sheet else sheets)
         lines = islice(enumerate(sheet.iter_rows(), start=1), options.skip_rows, None)
     rows = (Row(n, n, [_text(cell, options.decimal) for cell in cells]) for n, cells in lines)
     batch_rows = max(10, BATCH_CELLS // sheet.width)
@@ -43,7 +39,7 @@ def read_workbook(file: IO[bytes], options: ReadOptions) -> Cells:
     layout = find_layout(head, options, "row")
     notes = list(layout.notes)
     if len(sheets) > 1 and options.sheet is None:
-        notes.insert(0, f"Read the sheet {quoted(name)}. The workbook has {listed(sheets)}.")
+        notes.insert(0, f"Read the sheet {quoted(sheet.name)}. The workbook has {listed(sheets)}.")
 
     def batches() -> Iterator[Batch]:
         body = (row for row in chain(head, rows) if row.line >= layout.start and row.reach)
@@ -51,7 +47,7 @@ def read_workbook(file: IO[bytes], options: ReadOptions) -> Cells:
             batch = Batch.of_rows([layout.fit(row, "row") for row in part], [r.line for r in part])
             yield replace(batch, share=min(part[-1].line / (sheet.total_height + 1), 1.0))
 
-    found = replace(layout.options, sheet=name, encoding=None, delimiter=None)
+    found = replace(layout.options, sheet=sheet.name, encoding=None, delimiter=None)
     return Cells(layout.header, data_rows(batches(), notes, "row"), found, notes, line="row")
 
 
@@ -75,6 +71,20 @@ def _sheets(book: CalamineWorkbook) -> list[str]:
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
     return [sheet.name for sheet in sheets]
+
+
+def _first_table(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
+    """Passes over sheets with a few lines of notes, unless there is nothing else."""
+    tallest = None
+    for name in names:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        if sheet.height > (tallest.height if tallest else 0):
+            tallest = sheet
+        if sheet.height > NOTE_ROWS:
+            break
+    if tallest is None:
+        raise OccError("The sheet is empty.")
+    return tallest
 
 
 def _text(cell: object, decimal: str | None) -> str:

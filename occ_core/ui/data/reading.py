@@ -75,7 +75,7 @@ def reading_options(file: File, key: str) -> ReadOptions:
 
     if sheets := sheet_names(io.BytesIO(file.data)):
         names = {name: name for name in sheets}
-        choose("sheet", "Sheet", names, "By default, the first that holds anything.")
+        choose("sheet", "Sheet", names, "By default, the first that holds a table.")
     else:
         choose("delimiter", "Separator", DELIMITERS, "What stands between the values in a line.")
         choose("encoding", "Encoding", ENCODINGS, "Change this if letters such as é look wrong.")
