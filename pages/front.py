@@ -25,7 +25,7 @@ with choice:
         go_button("Inspect", "inspect")
         go_button("Apply", "apply", primary=True)
 
-st.subheader("Points on the front", anchor=False)
+st.subheader("Points on the front", anchor=False, help="Click a row to choose it.")
 points_table(shown)
 
 guarantee = st.expander(

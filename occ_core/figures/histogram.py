@@ -10,7 +10,7 @@ from occ_core.figures.scores import Scores
 from occ_core.figures.theme import CHOICE, NEGATIVE, POSITIVE, UNLABELED, faded, themed
 from occ_core.selection.choice import BACKGROUNDS
 
-TICKS = 5
+TICK_GAP = 0.17  # of the axis
 
 
 def histogram_figure(
@@ -83,6 +83,9 @@ def _cut(threshold: float, end: float) -> list[dict[str, Any]]:
 
 
 def _ticks(tallest: int) -> list[int]:
-    """Round counts that lie about evenly along a square-root axis."""
-    counts = np.linspace(0, np.sqrt(tallest), TICKS) ** 2
-    return sorted({int(float(f"{count:.1g}")) for count in counts})
+    """Round counts that do not crowd each other on a square-root axis."""
+    ticks = [0]
+    for count in (first * 10**power for power in range(8) for first in (1, 2, 5)):
+        if count <= tallest and count**0.5 - ticks[-1] ** 0.5 >= TICK_GAP * tallest**0.5:
+            ticks.append(count)
+    return ticks

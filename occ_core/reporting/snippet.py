@@ -5,6 +5,7 @@ from dataclasses import fields
 from typing import Any
 
 from occ_core.arrays import State
+from occ_core.data.examples import EXAMPLES
 from occ_core.data.source import File, Source
 from occ_core.models.spec import ENSEMBLE, Spec
 from occ_core.reporting.criteria import Criteria
@@ -14,13 +15,14 @@ from occ_core.store.analyses import Store
 from occ_core.store.records import Search
 
 LINE = 88
-_IMPORTS = """\
-import occ_core as occ
-from occ_core.data.options import ReadOptions
-from occ_core.data.roles import Roles
-from occ_core.data.source import File, Source
-
-# Run this in the folder that holds the data."""
+# Each import, by the text that shows it is needed.
+_IMPORTS = {
+    "occ.": "import occ_core as occ",
+    "EXAMPLES[": "from occ_core.data.examples import EXAMPLES",
+    "ReadOptions(": "from occ_core.data.options import ReadOptions",
+    "Roles(": "from occ_core.data.roles import Roles",
+    "Source(": "from occ_core.data.source import File, Source",
+}
 _ENDING = """\
 print(choice.sentence)
 
@@ -34,7 +36,9 @@ def snippet(store: Store, search: Search, criteria: Criteria) -> str:
     source, result = store.source(search.analysis), _result(store, search)
     method, arguments = criteria.call(result)
     choice = _call(f"choice = result.{method}", _keywords(arguments))
-    return "\n".join([_IMPORTS, _source(source), *_searches(store, search), choice, _ENDING])
+    code = "\n".join([_source(source), *_searches(store, search), choice, _ENDING])
+    imports = "\n".join(line for sign, line in _IMPORTS.items() if sign in code)
+    return f"{imports}\n\n# Run this in the folder that holds your files.\n{code}"
 
 
 def _source(source: Source) -> str:
@@ -43,6 +47,9 @@ def _source(source: Source) -> str:
 
 
 def _file(file: File) -> str:
+    example = file.name.removesuffix(".csv")
+    if example in EXAMPLES and EXAMPLES[example].source().file.data == file.data:
+        return f"EXAMPLES[{example!r}].source().file"  # the user has no such file
     return f"File.from_path({file.name!r}, {_record(file.options)})"
 
 

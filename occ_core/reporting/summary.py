@@ -97,7 +97,9 @@ def data_line(dataset: Dataset) -> str:
 
 def search_line(result: SearchResult) -> str:
     folds = len(np.unique(result.folds))
-    return f"{data_line(result.dataset)} · {counted(len(result.specs), 'model')} on {folds} folds"
+    line = f"{data_line(result.dataset)} · {counted(len(result.specs), 'model')} on {folds} folds"
+    sampled = len(result.rows) + len(result.sample.reserved) < len(result.dataset.y)
+    return line + f" of a sample of {len(result.rows):,} rows" * sampled
 
 
 def front_line(candidates: Candidates) -> str:

@@ -12,7 +12,7 @@ from occ_core.ui.text import help_for, plain
 
 def page_heading(title: str) -> DeltaGenerator:
     """A row with the title, and room for a caption and buttons beside it."""
-    heading = st.container(horizontal=True, vertical_alignment="bottom")
+    heading = st.container(horizontal=True, wrap=False, vertical_alignment="bottom")
     heading.title(title, anchor=False, width="content")
     return heading
 
@@ -61,7 +61,7 @@ def _origin(shown: Shown) -> None:
         if by_hand:
             st.badge("Your pick", color="orange")
         else:
-            filtered = " among the filtered models" * bool(shown.criteria.filters)
+            filtered = " (filtered)" * bool(shown.criteria.filters)
             st.badge(f"Recommended{filtered}", color="orange", help=summary.goal_line(shown.choice))
         st.caption(plain(summary.choice_line(shown.result, shown.choice)), width="stretch")
         if by_hand:

@@ -149,9 +149,7 @@ def take_away_panel(shown: Shown, evaluation: Evaluation | None) -> None:
         _download(shown, "Download model", model_file, "model.occ")
     with third:
         st.markdown("**Tables**")
-        st.caption(
-            "Two CSV files: every model with its parameters and metrics, and every point of the front."
-        )
+        st.caption("Two CSV files: every model with its metrics, and every point of the front.")
         with st.container(horizontal=True):
             _download(shown, "Models", lambda: safe_csv(result.models.reset_index()), "models.csv")
             _download(shown, "Front", lambda: labeled(shown.candidates.front), "front.csv")

@@ -72,10 +72,11 @@ def share_input(shown: Shown) -> None:
 def filter_button(shown: Shown) -> None:
     """Which models the front, the tables and the recommendation draw on."""
     filters, result = shown.criteria.filters, shown.result
-    label = (
-        f"{len(shown.candidates.own):,} of {len(result.specs):,} models" if filters else "Filter"
-    )
-    popover = st.popover(label, icon=":material/filter_list:", key="filter", on_change="rerun")
+    # A changing label would close the popover, so the count stands beside it.
+    count = st.empty()
+    if filters:
+        count.badge(f"{len(shown.candidates.own):,} of {len(result.specs):,} models")
+    popover = st.popover("Filter", icon=":material/filter_list:", key="filter", on_change="rerun")
     if not popover.open:
         return
     methods = filters.get("method") or list(result.parameters["method"].unique())

@@ -19,6 +19,8 @@ NEAREST_ROWS = 50
 
 def histogram_panel(shown: Shown, refitted: bool) -> None:
     choice = shown.choice
+    # A new widget for each threshold, so that a value from before a drag cannot return as an edit.
+    key = f"exact-{choice.threshold}"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Scores", anchor=False, help=help_for("score"), width="stretch")
         st.markdown("Set the threshold", help=help_for("threshold"), width="content")
@@ -27,7 +29,7 @@ def histogram_panel(shown: Shown, refitted: bool) -> None:
             format="%.6g",
             label_visibility="collapsed",
             width=110,
-            **bound("exact", choice.threshold, lambda value: pick(choice.model, value)),
+            **bound(key, choice.threshold, lambda value: pick(choice.model, value)),
         )
     threshold_histogram(shown.scores(training=refitted), choice)
     hint = " Look for a dip that parts a bump under the positives from the other rows."

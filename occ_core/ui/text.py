@@ -5,8 +5,8 @@ import re
 from occ_core.reporting.glossary import GLOSSARY
 
 # Streamlit makes links, icons and arrows of these even when they are escaped.
-_REWRITTEN = re.compile(r"://|www\.|\S@\S|:\S+:|^(<-|->|<->|--|>=|<=|~=)$", re.IGNORECASE)
-_MARKUP = re.compile(r"[\\`*\[\]<>~$#|&]|:(?=\S)|(?<![^\W_])_|_(?![^\W_])")
+_REWRITTEN = re.compile(r"://|www\.|\S@\S|:[\w+-]+:|^(<-|->|<->|--|>=|<=|~=)$", re.IGNORECASE)
+_MARKUP = re.compile(r"[\\`*\[\]<>~$#|&]|:(?=\S)|(?<=:material)/|(?<![^\W_])_|_(?![^\W_])")
 _LIST_MARK = re.compile(r"^(\d*)([-+.)=])")
 
 

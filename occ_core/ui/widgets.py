@@ -36,23 +36,22 @@ def result_table(
     height: int = 360,
 ) -> None:
     """A sortable table of candidates or models. `current` marks the chosen row."""
-    selected = [int(row) for row in table.index[current][:1]]
-    st.session_state[key] = {"selection": {"rows": selected}}
 
+    # The selection only reports clicks. Set from here to show the choice, it would be echoed
+    # back later and taken for a click.
     def picked() -> None:
-        selection = st.session_state[key]["selection"]
-        rows = [*(row for row, _ in selection.get("cells", [])), *selection["rows"]]
-        if rows:
-            on_pick(table.iloc[rows[0]])
+        for row, _ in st.session_state[key]["selection"]["cells"]:
+            on_pick(table.iloc[row])
 
+    mark = st.column_config.TextColumn(" ", width=80, help="The current choice.", pinned=True)
     st.dataframe(
-        table,
+        table.assign(chosen=current.map({True: "▶ Choice", False: ""})),
         height=min(height, 36 + 33 * len(table)),
         hide_index=True,
-        column_config={name: _column(name) for name in table},
+        column_config={name: _column(name) for name in table} | {"chosen": mark},
         key=key,
         on_select=picked,
-        selection_mode=["single-row", "single-cell"],
+        selection_mode="single-cell",
         alt=alt,
     )
 

@@ -40,7 +40,7 @@ def open_tab(page, name):
 
 
 def select(page, label, option):
-    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("combobox", name=label).first.click()
     page.get_by_role("option", name=option).first.click()
 
 

@@ -57,6 +57,16 @@ def test_zoom_survives_a_click(page, result):
     assert chart.evaluate(X_RANGE) == zoomed
 
 
+def test_filtering_moves_the_recommendation_and_picks_nothing(page, result):
+    page.get_by_role("button", name="Filter").click()
+    driving.select(page, "Method", "Nearest neighbours")
+    expect(answer(page)).to_contain_text(result.recommend(models=[6, 7]).sentence)
+    page.keyboard.press("Tab")
+    driving.select(page, "k", "8")
+    expect(page.get_by_text("1 of 8 models")).to_be_visible()
+    expect(answer(page)).to_contain_text("Recommended (filtered)Model 7:")
+
+
 def test_goal_share_and_table_set_the_choice(page, result):
     driving.select(page, "Goal", "Precision of at least")
     driving.enter(page, "Percent", "60")

@@ -4,6 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from occ_core.data.examples import EXAMPLES
 from occ_core.data.options import ReadOptions
 from occ_core.data.roles import Roles
 from occ_core.data.source import File, Source
@@ -75,6 +76,12 @@ def test_it_repeats_a_cancelled_search_and_its_extension(store):
     more = {"knndd": {"k": [12, 20]}}
     finish(store, analysis, store.extend(analysis, more), extension_plan(partial, more))
     assert "biased_svm" not in check_repeats(store, analysis, {})
+
+
+def test_an_example_needs_no_file(store):
+    analysis, result = searched(store, EXAMPLES["bananas"].source())
+    exec(snippet(store, store.search(analysis), Criteria()), names := {})
+    assert names["choice"] == result.recommend()
 
 
 def test_names_cannot_become_code(store):

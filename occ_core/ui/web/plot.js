@@ -21,6 +21,17 @@ function loadPlotly(address) {
   return window.occPlotly
 }
 
+// Plotly keeps a user's zoom only while the figure asks for the ranges that it asked for before.
+function keepZoom(plot, layout) {
+  const axes = ["xaxis", "yaxis"]
+  const ranges = of => JSON.stringify(axes.map(axis => of[axis]?.range))
+  const sameView = plot.content && plot.layout.uirevision === layout.uirevision
+  if (sameView && plot.home !== ranges(plot.layout)) {
+    JSON.parse(plot.home).forEach((range, place) => range && (layout[axes[place]].range = range))
+  }
+  plot.home = ranges(layout)
+}
+
 async function draw(plot, { figure, library, alt, view }, config = {}) {
   const { data, layout } = JSON.parse(figure)
   plot.style.height = `${layout.height}px`
@@ -41,6 +52,7 @@ async function draw(plot, { figure, library, alt, view }, config = {}) {
   if (content === plot.content) {
     await Plotly.relayout(plot, { shapes, annotations })
   } else {
+    keepZoom(plot, layout)
     plot.content = content
     await Plotly.react(plot, data, layout, { ...CONFIG, ...config })
   }
