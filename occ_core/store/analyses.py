@@ -3,7 +3,6 @@
 import json
 import secrets
 import shutil
-import sqlite3
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -17,12 +16,18 @@ from occ_core.searching.result import SearchResult
 from occ_core.searching.settings import Settings
 from occ_core.store.database import default_home, explaining_full_disk
 from occ_core.store.folder import Folder
-from occ_core.store.jobs import JobQueue, search_of
+from occ_core.store.jobs import JobQueue
 from occ_core.store.records import ACTIVE, Analysis, NamedChoice, Search, Status, View
-
-MAX_NAME = 200
-MAX_NOTE = 5000
-MAX_VIEW = 6000
+from occ_core.store.rows import (
+    analysis_of,
+    choice_of,
+    clean_name,
+    clean_note,
+    insert_choice,
+    insert_search,
+    search_of,
+    view_text,
+)
 
 
 class Store:
@@ -65,12 +70,12 @@ class Store:
                 with self._database.transaction() as connection:
                     connection.execute(
                         "INSERT INTO analyses VALUES (?, ?, ?, 0, ?, ?, ?, ?, ?)",
-                        (analysis_id, _name(name), self.user, now, now, *map(int, counts)),
+                        (analysis_id, clean_name(name), self.user, now, now, *map(int, counts)),
                     )
                     for search in searches:
-                        _insert_search(connection, analysis_id, search)
+                        insert_search(connection, analysis_id, search)
                     for choice in choices:
-                        _insert_choice(connection, analysis_id, choice)
+                        insert_choice(connection, analysis_id, choice)
                     draft.rename(self.home / "analyses" / analysis_id)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
@@ -85,16 +90,18 @@ class Store:
         if not rows:
             # One message for both cases, so that an id tells a stranger nothing.
             raise OccError("This analysis has been deleted, or has not been shared with you.")
-        return self._analysis_of(rows[0])
+        return analysis_of(rows[0], self.user)
 
     def analyses(self) -> list[Analysis]:
         """The user's own analyses, the most recently changed first."""
         query = "SELECT * FROM analyses WHERE ?1 IS NULL OR owner = ?1 ORDER BY changed DESC"
-        return [self._analysis_of(row) for row in self._database.read(query, self.user)]
+        return [analysis_of(row, self.user) for row in self._database.read(query, self.user)]
 
     def rename(self, analysis_id: str, name: str) -> None:
         self._check_owner(analysis_id)
-        self._database.write("UPDATE analyses SET name = ? WHERE id = ?", _name(name), analysis_id)
+        self._database.write(
+            "UPDATE analyses SET name = ? WHERE id = ?", clean_name(name), analysis_id
+        )
 
     def share(self, analysis_id: str, shared: bool = True) -> None:
         self._check_owner(analysis_id)
@@ -149,7 +156,7 @@ class Store:
 
     def status(self, analysis_id: str, number: int | None = None) -> Status | None:
         search = self.search(analysis_id, number)
-        return search and self.queue.status(search)
+        return self.queue.status(search) if search else None
 
     def submit(self, analysis_id: str, settings: Settings) -> int:
         """Queue a search for a dashboard's worker, and return its number."""
@@ -196,16 +203,11 @@ class Store:
         """Keep the view that the search opens with when a link does not name one."""
         self._check_owner(analysis_id)
         statement = "UPDATE searches SET view = ? WHERE analysis = ? AND number = ?"
-        self._database.write(statement, _view_text(view), analysis_id, number)
+        self._database.write(statement, view_text(view), analysis_id, number)
 
     def choices(self, analysis_id: str) -> list[NamedChoice]:
         query = "SELECT * FROM choices WHERE analysis = ? ORDER BY created"
-        return [
-            NamedChoice(
-                row["search"], row["name"], row["note"], json.loads(row["view"]), row["created"]
-            )
-            for row in self._database.read(query, self.get(analysis_id).id)
-        ]
+        return [choice_of(row) for row in self._database.read(query, self.get(analysis_id).id)]
 
     def name_choice(
         self, analysis_id: str, number: int, name: str, view: View, note: str = ""
@@ -216,21 +218,17 @@ class Store:
             raise OccError("There is no result to choose from yet.")
         with self._database.transaction() as connection:
             choice = NamedChoice(number, name, note, view, time.time())
-            _insert_choice(connection, analysis_id, choice)
+            insert_choice(connection, analysis_id, choice)
 
     def set_note(self, analysis_id: str, name: str, note: str) -> None:
         self._check_owner(analysis_id)
         statement = "UPDATE choices SET note = ? WHERE analysis = ? AND name = ?"
-        self._database.write(statement, _note(note), analysis_id, name)
+        self._database.write(statement, clean_note(note), analysis_id, name)
 
     def delete_choice(self, analysis_id: str, name: str) -> None:
         self._check_owner(analysis_id)
         statement = "DELETE FROM choices WHERE analysis = ? AND name = ?"
         self._database.write(statement, analysis_id, name)
-
-    def _analysis_of(self, row: sqlite3.Row) -> Analysis:
-        fields = dict(row) | {"shared": bool(row["shared"])}
-        return Analysis(**fields, may_change=self.user in (None, row["owner"]))
 
     def _check_owner(self, analysis_id: str) -> None:
         if not self.get(analysis_id).may_change:
@@ -255,41 +253,3 @@ class Store:
                 (analysis_id, json.dumps(request), state, now),
             ).fetchall()
         return int(rows[0]["number"])
-
-
-def _insert_search(connection: sqlite3.Connection, analysis_id: str, search: Search) -> None:
-    request, view = json.dumps(search.request), _view_text(search.view)
-    connection.execute(
-        "INSERT INTO searches VALUES (?, ?, ?, ?, ?, ?, ?, 1, NULL, NULL)",
-        (analysis_id, search.number, request, search.state, search.models, view, search.queued),
-    )
-
-
-def _insert_choice(connection: sqlite3.Connection, analysis_id: str, choice: NamedChoice) -> None:
-    name, note, view = _name(choice.name), _note(choice.note), _view_text(choice.view)
-    added = connection.execute(
-        "INSERT OR IGNORE INTO choices VALUES (?, ?, ?, ?, ?, ?)",
-        (analysis_id, choice.search, name, note, view, choice.created),
-    )
-    if not added.rowcount:
-        raise OccError("Another choice already has this name.")
-
-
-def _name(text: str) -> str:
-    name = " ".join(text.split())[:MAX_NAME]
-    if not name:
-        raise OccError("The name cannot be empty.")
-    return name
-
-
-def _note(text: str) -> str:
-    if len(text) > MAX_NOTE:
-        raise OccError(f"A note can hold at most {MAX_NOTE:,} characters.")
-    return text
-
-
-def _view_text(view: View) -> str:
-    text = json.dumps(view)
-    if len(text) > MAX_VIEW:
-        raise OccError("This view has too many filters to be saved.")
-    return text

@@ -28,8 +28,11 @@ def _weight(entry: tuple[Any, int]) -> int:
     return min(max(entry[1], 8 * 2**20), CACHE_BYTES // 3)
 
 
-# Sessions that open the same file at once wait for one read.
-@cached(LRUCache(CACHE_BYTES, _weight), key=lambda path, *_: path, condition=Condition())
+_cache: LRUCache[Path, tuple[Any, int]] = LRUCache(CACHE_BYTES, _weight)
+_reading = Condition()  # sessions that open the same file at once wait for one read
+
+
+@cached(_cache, key=lambda path, *_: path, condition=_reading)
 def _load(path: Path, kind: str, build: Callable[[State], Any]) -> tuple[Any, int]:
     if not path.exists():
         raise OccError(f"This analysis has lost its file {path.name}. Restore it from a backup.")
@@ -87,9 +90,9 @@ class Folder:
 
     def forget(self) -> None:
         """Drop what this process holds of the analysis in memory."""
-        with _load.cache_condition:
-            for path in [path for path in _load.cache if path.parent == self.path]:
-                del _load.cache[path]
+        with _reading:
+            for path in [path for path in _cache if path.parent == self.path]:
+                del _cache[path]
 
     def _result_path(self, number: int) -> Path:
         return self.path / f"result-{number}.zip"

@@ -5,9 +5,7 @@ search marked as running while the lock is free has lost its worker: no heartbea
 the failure shows even when the disk is too full to record it.
 """
 
-import json
 import shutil
-import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +14,7 @@ from filelock import FileLock, Timeout
 
 from occ_core.store.database import DISK_FULL, Database
 from occ_core.store.records import Search, SearchState, Status
+from occ_core.store.rows import search_of
 
 WORKER_DIED = (
     "The search's process ended unexpectedly, perhaps for lack of memory. "
@@ -23,13 +22,6 @@ WORKER_DIED = (
 )
 _STARTED = "state IN ('running', 'cancelling')"
 _ONE = "analysis = ? AND number = ?"
-
-
-def search_of(row: sqlite3.Row) -> Search:
-    request, view = json.loads(row["request"]), json.loads(row["view"])
-    return Search(
-        row["analysis"], row["number"], request, row["state"], row["models"], view, row["queued"]
-    )
 
 
 class JobQueue:
@@ -51,8 +43,8 @@ class JobQueue:
             return Status("failed", error="This analysis has been deleted.")
         row = rows[0]
         if idle and row["state"] in ("running", "cancelling"):
-            error = DISK_FULL if self._disk_is_full() else WORKER_DIED
-            return Status("failed", row["share_done"], error=error)
+            cause = DISK_FULL if self._disk_is_full() else WORKER_DIED
+            return Status("failed", row["share_done"], error=cause)
         with self._try_lock("warming") as warm:
             warming_up = not warm and row["state"] in ("queued", "running")
         if row["state"] == "queued":

@@ -72,8 +72,8 @@ class Status:
             return self.error
         if self.ahead:
             return f"Waiting for another search to end: this one is number {self.ahead} in line."
-        if self.warming_up:
-            return (f"Searching: {self.share_done:.0%} done. " if self.share_done else "") + (
+        if self.warming_up and not self.share_done:
+            return (
                 "Loading the numeric routines. The first start after installation also compiles "
                 "them, which can take a minute or two."
             )

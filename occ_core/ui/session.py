@@ -45,32 +45,32 @@ def may_change() -> bool:
 def source() -> Source | None:
     """What the user gave. Cached and shared between sessions, so it must not be changed."""
     opened = analysis()
-    return opened and store().source(opened.id)
+    return store().source(opened.id) if opened else None
 
 
 def dataset() -> Dataset | None:
     """Cached and shared between sessions, so it must not be changed."""
     opened = analysis()
-    return opened and store().dataset(opened.id)
+    return store().dataset(opened.id) if opened else None
 
 
 def search() -> Search | None:
     """The search that this tab shows. Its `key` names its result for good, e.g. in a cache."""
     opened = analysis()
-    number = st.query_params.get("search", "")
-    return opened and store().search(opened.id, int(number) if number.isdecimal() else None)
+    text = st.query_params.get("search", "")
+    return store().search(opened.id, int(text) if text.isdecimal() else None) if opened else None
 
 
 def result() -> SearchResult | None:
     """None until the search ends. Cached and shared between sessions, so it must not be changed."""
     shown = search()
-    return shown and store().result(shown.analysis, shown.number)
+    return store().result(shown.analysis, shown.number) if shown else None
 
 
 def status() -> Status | None:
     """None before the first search. Cheap enough to poll several times a second."""
     shown = search()
-    return shown and store().status(shown.analysis, shown.number)
+    return store().queue.status(shown) if shown else None
 
 
 def submit(settings: Settings) -> None:
@@ -198,5 +198,5 @@ def _encode(value: Any) -> str:
 def _decode(text: str) -> Any:
     try:
         return json.loads(text)
-    except ValueError:
+    except (ValueError, RecursionError):
         return text

@@ -36,7 +36,7 @@ def test_a_link_shows_what_its_sender_saw_and_moves_nobody_else(server, store, n
     expect(reader.get_by_text("There is a newer one")).to_be_visible()
     assert address(reader) == place and "only" in place
 
-    answer(reader).get_by_role("button").last.click()
+    answer(reader).get_by_role("button", name="Undo").click()
     expect(answer(reader)).to_contain_text("Recommended")
     sender.reload()
     expect(answer(sender)).to_have_text(seen, use_inner_text=True)

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from occ_core.store.analyses import Store
-from tests.browser.driving import address, answer, click_front, open_tab
+from tests.browser.driving import address, answer, click_front, open_tab, settle
 from tests.browser.oidc import Provider
 from tests.browser.servers import Server, wait_for
 from tests.store.scenes import searched
@@ -38,6 +38,7 @@ def test_an_analysis_is_private_until_its_owner_shares_it(site, new_page):
     link = f"{site.url}/front?analysis={analysis_id}&search=1&model=2&threshold=-0.25"
     ada = log_in(new_page(), link, ADA)
     expect(answer(ada)).to_contain_text("Your pick")
+    settle(ada)
     assert ada.url == link
 
     ben = log_in(new_page(), link, BEN)
@@ -63,7 +64,7 @@ def test_an_analysis_is_private_until_its_owner_shares_it(site, new_page):
     ben.goto(link)
     expect(answer(ben)).to_be_visible()
     store.share(analysis_id, False)
-    answer(ben).get_by_role("button").last.click()
+    answer(ben).get_by_role("button", name="Undo").click()
     expect(ben.get_by_text("has not been shared with you")).to_be_visible()
     expect(answer(ben)).to_have_count(0)
 

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from occ_core.searching.settings import Settings
 from occ_core.store.analyses import Store
-from tests.browser.driving import address, answer, open_tab, plot
+from tests.browser.driving import address, answer, open_tab, plot, settle
 from tests.browser.servers import ROOT, Server, free_port, wait_for
 from tests.store.scenes import SOURCE
 
@@ -74,6 +74,7 @@ def test_the_main_path_and_a_shared_link(site, new_page):
     [cookie] = [cookie for cookie in page.context.cookies() if cookie["name"] == "occ_access"]
     assert (cookie["path"], cookie["secure"], cookie["httpOnly"]) == ("/occ", True, True)
 
+    settle(page)
     colleague = new_page(ignore_https_errors=True)
     assert colleague.request.get(started.value.url).status == 401
     colleague.goto(page.url)

@@ -1,3 +1,5 @@
+import os
+import shutil
 from dataclasses import replace
 
 import numpy as np
@@ -7,9 +9,11 @@ from occ_core.errors import OccError
 from occ_core.searching import run
 from occ_core.searching.plan import make_plan
 from occ_core.store.analyses import Store
-from occ_core.store.execution import work_off
+from occ_core.store.execution import sweep, work_off
 from occ_core.store.folder import Folder
 from occ_core.store.memory import threads_within
+from occ_core.store.supervisor import Supervisor
+from tests.browser.servers import wait_for
 from tests.store.scenes import QUICK, SOURCE, assert_same_result, searched, uninterrupted
 
 
@@ -120,6 +124,27 @@ def test_a_search_without_its_worker_has_failed_and_can_be_retried(store):
     assert store.retry(analysis_id) == 1
     work_off(store.queue)
     assert_same_result(store.result(analysis_id), uninterrupted())
+
+
+def test_a_worker_that_cannot_start_fails_what_is_waiting(store, monkeypatch):
+    monkeypatch.setattr("sys.executable", shutil.which("false"))
+    analysis_id = store.create(SOURCE)
+    store.submit(analysis_id, QUICK)
+    with Supervisor(store.home):
+        wait_for(lambda: not store.status(analysis_id).active)
+    assert store.status(analysis_id).state == "failed"
+
+
+def test_only_old_leftovers_are_swept(store):
+    folder = store.folder(searched(store)).path
+    (store.home / "scratch" / "draft").mkdir()
+    (folder / ".old.partial").touch()
+    for path in store.home.rglob("*"):
+        os.utime(path, (0, 0))
+    (folder / ".new.partial").touch()
+    sweep(store.home)
+    left = {path.name for path in [*folder.iterdir(), *store.home.glob("scratch/*")]}
+    assert left == {"source.zip", "dataset.zip", "result-1.zip", ".new.partial"}
 
 
 def test_a_fault_of_ours_is_logged_and_not_shown(store, monkeypatch, caplog):
