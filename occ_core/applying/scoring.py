@@ -1,7 +1,7 @@
 """Scoring every row of a file with a model, one batch at a time."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
@@ -16,8 +16,9 @@ from occ_core.data.names import find_columns, match_columns
 from occ_core.data.options import ReadOptions
 from occ_core.data.reading.cells import Batch, Cells
 from occ_core.data.reading.columns import read_columns
-from occ_core.data.reading.formats import name_of, open_cells
+from occ_core.data.reading.formats import name_of, open_cells, rereadable
 from occ_core.data.reading.notation import Notation
+from occ_core.data.reading.numbers import looks_like_number
 from occ_core.data.table import read_rows
 from occ_core.data.wording import listed
 from occ_core.errors import OccError
@@ -56,7 +57,9 @@ def score_file(
     The file may be larger than memory. `progress` is told the share that is done.
     """
     rows = accepted = 0
-    with open_cells(source, options, name_of(source, name), limited=False) as cells:
+    source, name = rereadable(source), name_of(source, name)
+    options = _with_header(model, source, options, name)
+    with open_cells(source, options, name, limited=False) as cells:
         header = scored_header(cells.header if cells.options.header is not False else cells.names)
         with open_output(out, header) as write:
             for batch, scores in _score_batches(model, cells):
@@ -75,10 +78,25 @@ def score_table(
     name: str | None = None,
 ) -> Scored:
     """The same in memory, for a file within the limits of `read_table`."""
+    source, name = rereadable(source), name_of(source, name)
+    options = _with_header(model, source, options, name)
     rows = read_rows(source, options, name=name)
-    with open_cells(source, options, name_of(source, name)) as cells:
+    with open_cells(source, options, name) as cells:
         scores = np.concatenate([scores for _, scores in _score_batches(model, cells)])
     return Scored(rows, scores, scores >= model.threshold, cells.notes)
+
+
+def _with_header(
+    model: Model, source: str | Path | bytes, options: ReadOptions | None, name: str
+) -> ReadOptions:
+    """Names such as 400, 410, 420 can pass for a row of data, but the model knows them."""
+    options = options or ReadOptions()
+    if options.header is None and all(map(looks_like_number, model.features)):
+        named = replace(options, header=True)
+        with open_cells(source, named, name, limited=False) as cells:
+            if set(model.features) <= set(cells.names):
+                return named
+    return options
 
 
 def _score_batches(model: Model, cells: Cells) -> Iterator[tuple[Batch, Floats]]:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from occ_core.arrays import Ints, State
 from occ_core.data.features import choose_features, prototype_rows
-from occ_core.data.frames import as_frame, kinds_of, replace_columns
+from occ_core.data.frames import as_frame, has_names, kinds_of, replace_columns
 from occ_core.data.labels import Classes
 from occ_core.data.levels import factorize
 from occ_core.data.limits import check_shape
@@ -82,7 +82,7 @@ class Dataset:
         if frame.empty:
             raise OccError(f"X holds no data: its shape is {frame.shape}.")
         labels = np.ones(len(frame), np.int8) if y is None else _labels(_per_row("y", y, frame))
-        if not isinstance(X, pd.DataFrame):
+        if not has_names(X):
             # A model is applied to an array by position, so all its columns have to stay.
             keep = frame.columns.tolist()
         roles = Roles(
@@ -159,7 +159,8 @@ class Dataset:
         if others:
             X = pd.concat([X, pd.DataFrame(others)], axis=1)[table["columns"]]
         roles, options = Roles.from_dict(state["roles"]), ReadOptions.from_dict(state["options"])
-        return cls(**state | {"X": X, "roles": roles, "options": options})
+        fields: State = {**state, "X": X, "roles": roles, "options": options}
+        return cls(**fields)
 
 
 def group_numbers(values: pd.Series) -> Ints:

@@ -44,7 +44,7 @@ class Encoder:
         flagged = np.zeros(len(fills), dtype=bool)
         if not all_ordinary(values):
             gaps = find_gaps(values, floors)
-            flagged = gaps.any(axis=0)
+            flagged[:] = gaps.any(axis=0)
             for column in np.flatnonzero(flagged):
                 real = values[~gaps[:, column], column]
                 fills[column] = np.median(real[::step]) if len(real) else 0.0

@@ -23,6 +23,10 @@ def kind_of(dtype: Any) -> Kind:
     return "number" if dtype.kind in "biuf" else "date" if dtype.kind == "M" else "category"
 
 
+def has_names(X: Any) -> bool:
+    return isinstance(X, pd.DataFrame) and not isinstance(X.columns, pd.RangeIndex)
+
+
 def as_frame(X: Any) -> pd.DataFrame:
     """A frame with distinct text names and rows numbered from 0. Unnamed columns are x1, x2, ..."""
     if not isinstance(X, pd.DataFrame):
@@ -30,8 +34,7 @@ def as_frame(X: Any) -> pd.DataFrame:
             X = pd.DataFrame(X.toarray() if sparse.issparse(X) else X)
         except (TypeError, ValueError) as error:
             raise OccError("X must be a table: a DataFrame or a 2-D array.") from error
-    unnamed = isinstance(X.columns, pd.RangeIndex)
-    names = unique_names([""] * X.shape[1] if unnamed else [str(name) for name in X.columns])
+    names = unique_names([str(name) if has_names(X) else "" for name in X.columns])
     return X.set_axis(names, axis=1).reset_index(drop=True)
 
 
@@ -40,7 +43,7 @@ def select(X: Any, columns: Sequence[str]) -> pd.DataFrame:
     if isinstance(X, pd.DataFrame) and X.columns.tolist() == columns:
         return X
     frame = as_frame(X)
-    if not isinstance(X, pd.DataFrame) or isinstance(X.columns, pd.RangeIndex):
+    if not has_names(X):
         if frame.shape[1] != len(columns):
             raise OccError(
                 f"X has {counted(frame.shape[1], 'column')}, but the model needs "

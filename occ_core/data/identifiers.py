@@ -118,7 +118,7 @@ def _counts_rows(values: Floats) -> bool:
     if (np.diff(values) != 1).sum() <= min(MAX_RESTARTS, len(values) // MIN_ROWS):
         return True
     # Measurements in so narrow a range would repeat, with a probability above 1 - exp(-20).
-    return np.ptp(values) < len(values) ** 2 / 40 + len(values) and _distinct(values)
+    return float(np.ptp(values)) < len(values) ** 2 / 40 + len(values) and _distinct(values)
 
 
 def _distinct(values: Floats) -> bool:

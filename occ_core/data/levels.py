@@ -59,6 +59,6 @@ def match(texts: Sequence[str], known: Sequence[str]) -> Ints:
     places = np.array([exact.get(text, -1) for text in texts], dtype=np.intp)
     if (places < 0).any():
         similar = {loose(text): place for text, place in reversed(exact.items())}
-        for unmatched in np.flatnonzero(places < 0):
+        for unmatched in np.flatnonzero(places < 0).tolist():
             places[unmatched] = similar.get(loose(texts[unmatched]), -1)
     return places

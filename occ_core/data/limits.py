@@ -7,6 +7,7 @@ MAX_ROWS = 5_000_000
 MAX_COLUMNS = 20_000
 MAX_CELLS = 150_000_000
 MAX_SHEET_CELLS = 60_000_000
+MAX_SPARSE_SHEET_CELLS = 5_000_000
 MAX_LINE_BYTES = 2**21
 
 
@@ -28,9 +29,11 @@ def check_shape(rows: int, columns: int) -> None:
         )
 
 
-def check_sheet(rows: int, columns: int) -> None:
-    if rows * columns > MAX_SHEET_CELLS:
+def check_sheet(rows: int, columns: int, filled: int) -> None:
+    """Reading a sheet takes memory for every cell up to its last row and column, filled or not."""
+    limit = min(MAX_SHEET_CELLS, max(MAX_SPARSE_SHEET_CELLS, 100 * filled))
+    if rows * columns > limit:
         raise OccError(
             f"A sheet reaches to row {rows:,} and column {columns:,}, over the limit of "
-            f"{MAX_SHEET_CELLS:,} cells. Delete stray cells, or save the table as CSV."
+            f"{limit:,} cells. Delete stray cells, or save the table as CSV."
         )

@@ -40,4 +40,9 @@ class ReadOptions:
 
     @classmethod
     def from_dict(cls, fields: State) -> Self:
-        return cls(**fields | {"missing": fields["missing"] and tuple(fields["missing"])})
+        return cls(**with_tuples(fields))
+
+
+def with_tuples(fields: State) -> State:
+    """JSON turns the tuples of a frozen dataclass into lists; this turns them back."""
+    return {name: tuple(v) if isinstance(v, list) else v for name, v in fields.items()}

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from occ_core.arrays import State
 from occ_core.data.names import find_columns
+from occ_core.data.options import with_tuples
 from occ_core.errors import OccError
 
 
@@ -37,7 +38,7 @@ class Roles:
 
     @classmethod
     def from_dict(cls, fields: State) -> Self:
-        return cls(**{k: tuple(v) if isinstance(v, list) else v for k, v in fields.items()})
+        return cls(**with_tuples(fields))
 
     def columns(self) -> set[str]:
         """Every column that these roles name."""

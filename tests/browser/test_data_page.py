@@ -37,7 +37,7 @@ def choose(page, label, option):
     box.click()
     box.fill(option)
     page.get_by_role("option", name=option).first.click()
-    page.keyboard.press("Escape")
+    box.blur()
 
 
 def expect_count(page, label, count):

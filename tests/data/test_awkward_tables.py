@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import occ_core as occ
-from occ_core.applying.scoring import score_file
+from occ_core.applying.scoring import score_file, score_table
 from tests.data.tables import dataset_of, to_csv
 
 METHODS = ["gauss_dd", "knndd", "logistic"]
@@ -51,3 +51,11 @@ def test_from_file_to_scored_rows(frame):
     pd.testing.assert_frame_equal(scored[frame.columns], frame)
     assert np.isfinite(scored["score"]).all()
     assert (scored["accepted"] == frame["label"]).mean() > 0.85
+
+
+def test_wavelengths_as_names_are_not_scored_as_a_row():
+    frame = shifted(20, 60, 2).set_axis(["400", "410", "label"], axis=1)
+    dataset = dataset_of(frame)
+    model = occ.search(dataset.X, dataset.y, methods=METHODS[:1]).fit()
+    scored = score_table(model, to_csv(frame[["410", "400"]][:2]).encode())
+    np.testing.assert_allclose(scored.scores, model.score_samples(frame[:2]))

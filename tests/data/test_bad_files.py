@@ -6,7 +6,9 @@ import zipfile
 
 import numpy as np
 import openpyxl
+import pyarrow as pa
 import pytest
+from pyarrow import parquet
 
 from occ_core.data import limits
 from occ_core.data.options import ReadOptions
@@ -28,6 +30,15 @@ def with_far_cell():
     book, file = openpyxl.Workbook(), io.BytesIO()
     book.active["A1"] = book.active["XFD1048576"] = 1
     book.save(file)
+    return file.getvalue()
+
+
+def with_repeated_text():
+    column, file = (
+        pa.DictionaryArray.from_arrays(np.zeros(10**5, np.int8), ["x" * 10**5]),
+        io.BytesIO(),
+    )
+    parquet.write_table(pa.table({"a": column}), file, store_schema=False)
     return file.getvalue()
 
 
@@ -55,6 +66,7 @@ BAD = {
     "other zip": (zipped("a.csv", TEXT), "not an xlsx workbook"),
     "xls": (b"\xd0\xcf\x11\xe0" + bytes(500), "Save it as xlsx"),
     "far cell": (with_far_cell(), "row 1,048,576 and column 16,384"),
+    "repeated text": (with_repeated_text(), "limit of 2 GB"),
     "endless line": (gzip.compress(b"1," * 2**21), "line is over the limit"),
     "too many columns": (("a," * 20_001 + "\n") * 3, "20,001 columns; the limit is 20,000"),
 }
@@ -110,6 +122,11 @@ def test_a_word_among_numbers_is_named_and_never_makes_categories_silently():
     assert "depth" not in dataset_of(frame, ignore=("depth",)).features
     assert dataset_of(frame, categorical=("depth",)).X["depth"].dtype == "category"
     assert np.isnan(file_of(frame, missing=("<0.5",)).table().frame["depth"][40])
+
+
+def test_numbers_with_units_become_text_with_a_note():
+    table = file_of("mass,x\n" + "".join(f"{n % 12}.5 kg,{n}\n" for n in range(60))).table()
+    assert table.notes == ["Read as text, since the numbers have words too: 'mass'."]
 
 
 def test_a_few_numbers_and_a_word_are_a_category_with_a_note():

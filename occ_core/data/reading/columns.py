@@ -1,5 +1,6 @@
 """Deciding what each column of text holds, and reading it as that."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -23,6 +24,7 @@ THREADED_ROWS = 50_000
 # With no more different numbers than this, a column such as 0, 1, 2, "3+" is a category.
 FEW_NUMBERS = 8
 LONGEST_NUMBER = 15  # digits that a float holds exactly
+_AMOUNT = re.compile(r"[<>≤≥~]? ?[-−]?\d[\d.,]* ?\D{0,8}")  # 12 kg, <0.5
 
 
 def infer_columns(
@@ -162,7 +164,8 @@ def _guess(text: pa.Array, notation: Notation) -> str:
     if sum(map(looks_like_date, cells)) >= len(cells) / 2:
         return "date"
     if len(numbers) < len(cells) / 2:
-        return "category"
+        amounts = sum(bool(_AMOUNT.fullmatch(cell)) for cell in cells)
+        return "mixed" if amounts > max(FEW_NUMBERS, len(cells) / 2) else "category"
     is_measured = len(numbers) > FEW_NUMBERS or any({*cell} & {*".,"} for cell in numbers)
     has_codes = _is_code(distinct.filter(pc.ascii_is_decimal(distinct)))
     return "number" if is_measured and not has_codes else "mixed"

@@ -38,12 +38,25 @@ def open_cells(
 
 
 def open_file(source: str | Path | bytes) -> IO[bytes]:
-    """A file that can be read more than once, as a pipe cannot."""
-    if isinstance(source, bytes):
-        return io.BytesIO(source)
-    path = Path(source)
+    source = rereadable(source)
+    with _failure_reported(source):
+        return io.BytesIO(source) if isinstance(source, bytes) else Path(source).open("rb")
+
+
+def rereadable(source: str | Path | bytes) -> str | Path | bytes:
+    """A source that can be read more than once, as a pipe cannot."""
+    with _failure_reported(source):
+        return (
+            source
+            if isinstance(source, bytes) or Path(source).is_file()
+            else Path(source).read_bytes()
+        )
+
+
+@contextmanager
+def _failure_reported(path: object) -> Iterator[None]:
     try:
-        return path.open("rb") if path.is_file() else io.BytesIO(path.read_bytes())
+        yield
     except OSError as error:
         raise OccError(f"Cannot open '{path}': {error.strerror}.") from error
 

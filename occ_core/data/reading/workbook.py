@@ -100,18 +100,19 @@ def _check_bytes(archive: zipfile.ZipFile) -> None:
 
 
 def _check_size(file: IO[bytes]) -> None:
-    """The parser fills the rectangle around a sheet's cells, so one far cell can use all memory."""
+    """Before parsing, since the parser cannot be stopped once it asks for too much memory."""
     with zipfile.ZipFile(file) as archive:
         _check_bytes(archive)
         for member in archive.infolist():
-            rows, columns, tail = 0, 0, b""
+            rows, columns, filled, tail = 0, 0, 0, b""
             with archive.open(member) as part:
                 while block := part.read(2**20):
                     if addresses := _ADDRESS.findall(tail + block):
                         letters, digits = map(set, zip(*addresses, strict=True))
                         rows = max(rows, *map(int, digits))
                         columns = max(columns, *map(_column_number, letters))
-                        limits.check_sheet(rows, columns)
+                        filled += len(addresses)
+                        limits.check_sheet(rows, columns, filled)
                     tail = block[-1000:]
 
 

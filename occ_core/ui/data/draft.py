@@ -75,10 +75,13 @@ class Draft:
 def current_draft() -> Draft | None:
     """What was picked on this page, or else the data of the open analysis."""
     draft = st.session_state.get(_DRAFT)
-    if draft is None or draft.analysis != _open_analysis():
-        source, dataset = session.source(), session.dataset()
-        saved = source and dataset and replace(source, roles=dataset.roles)
-        draft = st.session_state[_DRAFT] = saved and Draft(saved, _open_analysis(), saved)
+    if draft is not None and draft.analysis == _open_analysis():
+        return draft
+    draft, source, dataset = None, session.source(), session.dataset()
+    if source and dataset:
+        saved = replace(source, roles=dataset.roles)
+        draft = Draft(saved, _open_analysis(), saved)
+    st.session_state[_DRAFT] = draft
     return draft
 
 
@@ -96,4 +99,4 @@ def save_and_search(draft: Draft) -> None:
 
 def _open_analysis() -> str | None:
     analysis = session.analysis()
-    return analysis and analysis.id
+    return analysis.id if analysis else None

@@ -50,7 +50,7 @@ def _upload_keys() -> list[str]:
 def _use_uploads() -> None:
     uploaded = [st.session_state.get(key) for key in _upload_keys()]
     first, second = (file and File(file.name, file.getvalue()) for file in uploaded)
-    start_draft(first and Source(first, second))
+    start_draft(Source(first, second) if first else None)
 
 
 def _use_example(example: Example) -> None:

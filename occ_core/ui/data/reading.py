@@ -51,7 +51,7 @@ def how_read(table: Table) -> str:
         options.encoding and ENCODINGS.get(options.encoding, options.encoding),
         options.day_first is not None and DATE_ORDERS[options.day_first],
     ]
-    return plain(" · ".join([table.name, *filter(None, parts)]))
+    return plain(" · ".join(part for part in [table.name, *parts] if part))
 
 
 def reading_options(file: File, key: str) -> ReadOptions:
