@@ -3,7 +3,6 @@
 from io import BytesIO
 from pathlib import Path
 
-import numpy as np
 import plotly.graph_objects as go
 from PIL import Image
 from playwright.sync_api import sync_playwright
@@ -20,7 +19,7 @@ COLUMNS, SIDE = 6, 230
 
 def gallery() -> go.Figure:
     frame, y = occ.load_example("bananas")
-    X = np.asarray((frame - frame.mean()) / frame.std())
+    X = (frame - frame.mean()) / frame.std()
     plane, rows = plane_of(X, y), -(-len(METHODS) // COLUMNS)
     figure = make_subplots(
         rows,
@@ -31,7 +30,7 @@ def gallery() -> go.Figure:
     )
     for place, name in enumerate(METHODS):
         model = occ.make(name).fit(X, y)
-        surface = surface_of(plane, lambda points, model=model: model.score_samples(points.values))
+        surface = surface_of(plane, model.score_samples)
         traces = boundary_figure(plane, surface, model.offset_).data
         figure.add_traces(traces, rows=place // COLUMNS + 1, cols=place % COLUMNS + 1)
     figure.update_traces(marker={"size": 2.5, "line_width": 0}, selector={"type": "scatter"})

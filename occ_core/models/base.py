@@ -27,6 +27,8 @@ Outcome = Floats | Exception
 THRESHOLD_FOLDS = 10
 # Folds are refitted until there are this many held-out scores, and this many below the threshold.
 ENOUGH_SCORES, ENOUGH_REJECTED = 2_000, 200
+# On fewer numbers a fit is mostly Python, and threads would only queue for the GIL.
+FEW_CELLS = 2_000
 
 
 def attempt(score: Callable[..., Floats], *arguments: Any) -> Outcome:
@@ -124,7 +126,7 @@ class Scorer(OutlierMixin, BaseEstimator):
 
     def restore(self, state: State) -> Self:
         """Take the fitted attributes from a model file."""
-        vars(self).update({k: v for k, v in state.items() if k.endswith("_") and k[0] != "_"})
+        self.__dict__.update({k: v for k, v in state.items() if k.endswith("_") and k[0] != "_"})
         self._check_state()
         return self
 
@@ -209,6 +211,8 @@ class Description(Scorer):
             model = self._refit(targets[folds != fold], outliers)
             return model._score(targets[folds == fold])
 
+        if targets.size < FEW_CELLS:
+            return np.concatenate([score(fold) for fold in range(needed)])
         return np.concatenate(map_threads(score, range(needed)))
 
     def _refit(self, targets: Floats, outliers: Floats) -> Self:

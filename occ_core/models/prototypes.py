@@ -92,7 +92,7 @@ class KCenterDD(PrototypeDescription):
     def _place(self, targets: Floats) -> Floats:
         Z = targets - targets.mean(axis=0)
         if Z.shape[1] > 2 * len(Z):
-            Z = np.ascontiguousarray(np.linalg.qr(Z.T, mode="r").T)  # the same distances
+            Z = np.asarray(np.linalg.qr(Z.T, mode="r")).T.copy()  # the same distances
         starts = _starts(Z, self.k, self.restarts, self.random_state, farthest=True)
         runs = [clustering.kcenters(Z, seeds) for seeds in starts]
         return targets[min(runs, key=lambda run: run[0])[1]]
