@@ -20,6 +20,11 @@ class Spec:
         default = "positives" if method_named(self.method).kind == "one-class" else "all"
         return str(self.params.get(SCALING.name, default))
 
+    @property
+    def family(self) -> tuple[str, str]:
+        """Models of one family learn from the same prepared rows, and can share work."""
+        return self.method, "" if self.method == ENSEMBLE else self.scaling
+
     def arguments(self, seed: int) -> Params:
         """What the estimator's constructor takes."""
         seeded = any(p.name == SEED.name for p in method_named(self.method).parameters)

@@ -3,9 +3,6 @@
 from collections.abc import Mapping
 from itertools import product
 from math import prod
-from typing import Any
-
-import numpy as np
 
 from occ_core.errors import OccError
 from occ_core.models.catalogue import method_named
@@ -13,7 +10,7 @@ from occ_core.models.catalogue.entry import SCALING, Grid, Method
 from occ_core.models.spec import Spec
 from occ_core.searching.presets import DEFAULT, FOR_POSITIVES_ONLY, PRESETS
 from occ_core.searching.rows import SearchData
-from occ_core.searching.settings import Settings
+from occ_core.searching.settings import Settings, plain_grid
 
 MAX_MODELS = 5_000
 DISSIMILARITY_METHOD = "dlpdd"
@@ -22,8 +19,9 @@ DISSIMILARITY_METHOD = "dlpdd"
 def expand(name: str, grid: Grid) -> list[Spec]:
     """Every combination in a method's grid; the last parameter varies fastest."""
     method, specs = method_named(name), list[Spec]()
+    grid = plain_grid(grid)
     for part in [grid] if isinstance(grid, Mapping) else grid:
-        axes = {method.parameter(key).name: _values(values) for key, values in part.items()}
+        axes = {method.parameter(key).name: values for key, values in part.items()}
         require_few_models(len(specs) + prod(map(len, axes.values())))
         specs += [Spec(name, dict(zip(axes, row, strict=True))) for row in product(*axes.values())]
     if not specs:
@@ -84,10 +82,3 @@ def _methods(
 
 def _too_wide(method: Method, data: SearchData) -> bool:
     return data.width > method.max_features
-
-
-def _values(values: Any) -> list[Any]:
-    """A parameter's values as plain Python, which files can hold. One value stands for itself."""
-    if isinstance(values, str) or not np.iterable(values):
-        values = [values]
-    return [v.tolist() if isinstance(v, np.generic | np.ndarray) else v for v in values]

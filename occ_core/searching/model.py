@@ -33,6 +33,7 @@ class Member:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
+    inputs: list[str]  # the searched columns; of dissimilarities, the model uses only some
     encoder: Encoder
     members: Sequence[Member]  # one, or those of an ensemble
     blend: Blend | None
@@ -47,6 +48,8 @@ class Model:
 
     def score_samples(self, X: pd.DataFrame | np.ndarray) -> Floats:
         """One score per row; higher is more like the positives."""
+        if isinstance(X, np.ndarray) and X.shape[1:] == (len(self.inputs),):
+            X = pd.DataFrame(X, columns=self.inputs, copy=False)
         return score_encoded(self.members, self.blend, self.encoder.transform(X))
 
     def decision_function(self, X: pd.DataFrame | np.ndarray) -> Floats:
@@ -64,6 +67,7 @@ class Model:
 
     def state(self) -> State:
         return {
+            "inputs": self.inputs,
             "encoder": self.encoder.state(),
             "members": [_member_state(member) for member in self.members],
             "blend": self.blend and dict(vars(self.blend)),
@@ -80,7 +84,15 @@ class Model:
         ]
         blend = Blend(**state["blend"]) if state["blend"] else None
         encoder, threshold = Encoder.from_state(state["encoder"]), float(state["threshold"])
-        return cls(encoder, members, blend, threshold, state["provenance"], state["profile"])
+        return cls(
+            state["inputs"],
+            encoder,
+            members,
+            blend,
+            threshold,
+            state["provenance"],
+            state["profile"],
+        )
 
     def __repr__(self) -> str:
         return f"<Model {self.provenance.get('label')} at threshold {self.threshold:.4g}>"

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
+from operator import attrgetter
 
 from occ_core import __version__
 from occ_core.data.dataset import Dataset
@@ -116,10 +117,7 @@ def _plan(
 def _tasks(data: SearchData, sample: Sample, specs: list[Spec]) -> list[Task]:
     """Slowest family first, so that the cores finish together; a family's folds stay together,
     so that a cancelled search has whole models to show."""
-
-    def family(spec: Spec) -> tuple[str, str]:
-        return spec.method, spec.scaling
-
+    family = attrgetter("family")
     rows = hashlib.sha256(sample.rows.tobytes() + sample.folds.tobytes()).hexdigest()
     held_out = len(data.labels) // data.fold_count
     tasks = []

@@ -44,15 +44,17 @@ PRESETS: dict[str, Preset] = {
         "Standard",
         "The methods that win most often, and ensembles of the best.",
         {
-            "biased_svm": BOTH,
-            **dict.fromkeys(["boosted_trees", "random_forest", "extra_trees", "maxent"], DEFAULT),
-            **dict.fromkeys(["logistic", "gauss_dd", "knndd", "parzen_dd", "ocsvm"], DEFAULT),
+            **dict.fromkeys(["biased_svm", "maxent", "logistic"], BOTH),
+            **dict.fromkeys(
+                ["boosted_trees", "random_forest", "extra_trees", "pu_bagging"], DEFAULT
+            ),
+            **dict.fromkeys(["gauss_dd", "knndd", "parzen_dd", "ocsvm"], DEFAULT),
         },
     ),
     "thorough": Preset(
         "Thorough",
         "Every method, on ten folds.",
-        dict.fromkeys(METHODS, DEFAULT) | dict.fromkeys(["biased_svm", "logistic"], BOTH),
+        dict.fromkeys(METHODS, DEFAULT) | dict.fromkeys(["biased_svm", "maxent", "logistic"], BOTH),
         folds=10,
     ),
     "oneclass": Preset(

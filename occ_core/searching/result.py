@@ -43,7 +43,6 @@ class SearchResult(Advisor):
     dataset: Dataset
     settings: Settings
     sample: Sample
-    blends: Mapping[int, Blend]  # by the ensemble's model number
     failed: Sequence[Failure]
     notes: list[str]  # what was left out, sampled or changed, in plain text
 
@@ -94,10 +93,6 @@ class SearchResult(Advisor):
             found += giveaway_findings(glimpse.X, list(glimpse.encoder.sources), glimpse.y)
         return found
 
-    def members(self, model: int) -> list[int]:
-        """The models in an ensemble, or else the model itself."""
-        return self.blends[model].members.tolist() if model in self.blends else [model]
-
     def fit(self, choice: Choice | None = None) -> Model:
         """Refit a choice (by default the recommended one) on all the searched rows."""
         choice = choice or self.recommend()
@@ -114,7 +109,15 @@ class SearchResult(Advisor):
         }
         profile = profile_of(data.frame[split.encoder.columns], self.dataset.options)
         blend = self.blends.get(choice.model)
-        return Model(split.encoder, members, blend, choice.threshold, provenance, profile)
+        return Model(
+            self.dataset.features,
+            split.encoder,
+            members,
+            blend,
+            choice.threshold,
+            provenance,
+            profile,
+        )
 
     def scored(self, choice: Choice, model: Model | None = None) -> pd.DataFrame:
         """`score` and `accepted` for every row of X. Pass the fitted `model` if you have it.
@@ -166,15 +169,20 @@ class SearchResult(Advisor):
             notes=more.notes,
         )
 
-    def with_blends(self, blends: Sequence[Blend], threshold: float) -> Self:
-        if not blends:
+    def with_ensemble(self) -> Self:
+        """With a blend of the best models added, if that is a new one."""
+        # Artificial outliers are too easy to say which models complement each other.
+        blend = None if self.background == "artificial" else self.best_blend()
+        if blend is None or any(
+            np.array_equal(blend.members, b.members) for b in self.blends.values()
+        ):
             return self
-        specs = [Spec(ENSEMBLE, {"members": len(blend.members)}) for blend in blends]
-        scores = np.array([blend.combine(self.matrix[blend.members]) for blend in blends])
+        spec = Spec(ENSEMBLE, {"members": len(blend.members)})
+        scores = blend.combine(self.matrix[blend.members])
         return replace(
-            self._with_models(specs, scores, np.full(len(blends), threshold)),
-            consistent=np.r_[self.consistent, [True] * len(blends)],
-            blends={**self.blends, **dict(enumerate(blends, len(self.specs)))},
+            self._with_models([spec], scores[None], np.zeros(1)),  # its own cut: even odds
+            consistent=np.r_[self.consistent, True],
+            blends={**self.blends, len(self.specs): blend},
         )
 
     def state(self) -> State:
@@ -191,7 +199,7 @@ class SearchResult(Advisor):
             "consistent": self.consistent,
             "settings": self.settings.state(),
             "sample": dict(vars(self.sample)),
-            "blends": [{"model": model, **vars(blend)} for model, blend in self.blends.items()],
+            "blends": [[model, dict(vars(blend))] for model, blend in self.blends.items()],
             "failed": [{**asdict(f.spec), "reason": f.reason} for f in self.failed],
             "notes": self.notes,
         }
@@ -203,9 +211,7 @@ class SearchResult(Advisor):
             "conventions": Conventions(**state["conventions"]),
             "settings": Settings.from_state(state["settings"]),
             "sample": Sample(**state["sample"]),
-            "blends": {
-                b["model"]: Blend(b["members"], b["knots"], b["values"]) for b in state["blends"]
-            },
+            "blends": {model: Blend(**blend) for model, blend in state["blends"]},
             "failed": [
                 Failure(Spec(f["method"], f["params"]), f["reason"]) for f in state["failed"]
             ],
@@ -232,7 +238,7 @@ class SearchResult(Advisor):
 
     def _best_single(self, method: str | None) -> int:
         wanted = [s.method != ENSEMBLE and method in (None, s.method) for s in self.specs]
-        return int(self._ranked(wanted)[0])
+        return int(self.ranked(wanted)[0])
 
     def _with_models(self, specs: Sequence[Spec], scores: Floats, thresholds: Floats) -> Self:
         return replace(

@@ -8,18 +8,15 @@ import numpy as np
 from occ_core.arrays import Floats
 from occ_core.errors import OccError
 from occ_core.models.catalogue import method_named
-from occ_core.models.spec import ENSEMBLE, Spec
-from occ_core.numerics.threads import cores, one_blas_thread, single_core
+from occ_core.models.spec import Spec
+from occ_core.numerics.threads import cores, one_blas_thread
 from occ_core.searching.plan import Plan
 from occ_core.searching.result import Failure, SearchResult
 from occ_core.searching.tasks import Task, TaskResult, run_task
 from occ_core.selection.consistency import is_consistent
-from occ_core.selection.ensembles import blends
 
 # Called with the share of the work that is done.
 Progress = Callable[[float], None]
-
-ENSEMBLE_THRESHOLD = 0.5
 
 
 def run_search(
@@ -106,7 +103,7 @@ def assemble(plan: Plan, done: Mapping[str, TaskResult]) -> SearchResult:
         notes=notes,
     )
     found = base.joined(found) if base else found
-    return _with_ensembles(found) if plan.settings.builds_ensembles else found
+    return found.with_ensemble() if plan.settings.builds_ensembles else found
 
 
 def _own_thresholds(specs: list[Spec], positives: Floats, seed: int) -> Floats:
@@ -115,17 +112,4 @@ def _own_thresholds(specs: list[Spec], positives: Floats, seed: int) -> Floats:
             method_named(spec.method).estimator(**spec.arguments(seed)).own_threshold(scores)
             for spec, scores in zip(specs, positives, strict=True)
         ]
-    )
-
-
-def _with_ensembles(result: SearchResult) -> SearchResult:
-    if result.background == "artificial":
-        return result  # artificial outliers are too easy to say which models complement each other
-    methods = [spec.method for spec in result.specs]
-    auc = np.where(np.equal(methods, ENSEMBLE), 0.0, result.curves.auc)
-    with single_core():
-        found = blends(result.matrix, result.labels, auc, methods)
-    known = {tuple(blend.members) for blend in result.blends.values()}
-    return result.with_blends(
-        [b for b in found if tuple(b.members) not in known], ENSEMBLE_THRESHOLD
     )

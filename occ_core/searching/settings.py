@@ -4,12 +4,30 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
+import numpy as np
+
 from occ_core.errors import OccError
 from occ_core.models.catalogue import method_named
 from occ_core.models.catalogue.entry import Grid
 from occ_core.searching.presets import PRESETS
 
 MAX_FOLDS = 100
+
+
+def plain_grid(grid: Grid) -> Grid:
+    """The same in plain Python lists, which files can hold. One value stands for itself."""
+    if not isinstance(grid, Mapping):
+        return [_plain_axes(part) for part in grid]
+    return _plain_axes(grid)
+
+
+def _plain_axes(axes: Mapping[str, Any]) -> dict[str, list[Any]]:
+    def plain(values: Any) -> list[Any]:
+        if isinstance(values, str) or not np.iterable(values):
+            values = [values]
+        return [v.tolist() if isinstance(v, np.generic | np.ndarray) else v for v in values]
+
+    return {name: plain(values) for name, values in axes.items()}
 
 
 @dataclass(frozen=True)
@@ -37,6 +55,10 @@ class Settings:
             raise OccError("The seed must be a whole number from 0 to 4,294,967,295.")
         if self.reserve < 0:
             raise OccError("The number of reserved positives cannot be negative.")
+
+        if self.grid is not None:
+            plain = {name: plain_grid(grid) for name, grid in self.grid.items()}
+            object.__setattr__(self, "grid", plain)
 
     @property
     def named_methods(self) -> list[str]:

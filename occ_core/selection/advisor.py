@@ -1,5 +1,6 @@
-"""From the score matrix to one model, one threshold, and how sure they are."""
+"""From ranked models to one model, one threshold, and how sure they are."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import isfinite
@@ -7,43 +8,36 @@ from math import isfinite
 import numpy as np
 import pandas as pd
 
-from occ_core.arrays import Bools, Floats, Ints
+from occ_core.arrays import Floats, Ints
 from occ_core.errors import OccError
-from occ_core.selection.choice import Choice
+from occ_core.selection.choice import Choice, outlook
 from occ_core.selection.curves import Curves
+from occ_core.selection.ensembles import weights_for
 from occ_core.selection.estimate import Estimate, proportion
 from occ_core.selection.front import exact_candidates
 from occ_core.selection.goals import GOALS, Goal
-from occ_core.selection.matrix import ScoreMatrix, Subset
+from occ_core.selection.matrix import Subset
+from occ_core.selection.merit import cost_of
 from occ_core.selection.metrics import counts_at, estimated_f1, estimated_precision
-from occ_core.selection.rules import cut_for
-from occ_core.selection.share import positive_share
-from occ_core.selection.uncertainty import Resamples, Rule, tied_with
+from occ_core.selection.ranking import Ranking
+from occ_core.selection.rules import NO_OPTIMISM, Cutter
+from occ_core.selection.uncertainty import Resamples
 
-# Resampling looks at the best models only, on at most this many rows of each group.
+# Resampling repeats the choice among this many of the best models.
 CONTENDERS = 30
-RESAMPLED_POSITIVES = 1_000
-RESAMPLED_UNLABELED = 4_000
+
+# The threshold of one model on a resample's curves.
+Cut = Callable[[Curves, int], float]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Advisor(ScoreMatrix):
-    background: str  # a key of `BACKGROUNDS`
-    background_rows: int  # how many there are in the data; the matrix may hold a sample
-    consistent: Bools  # per model; only positives alone can make a model inconsistent
-
-    @cached_property
-    def best(self) -> int:
-        """The model that ranks positives above the other rows best."""
-        return int(self._ranked(None)[0])
+class Advisor(Ranking):
+    background_rows: int  # how many rows PPP is a share of; the matrix may hold a sample
 
     @cached_property
     def share(self) -> Estimate | None:
         """The estimated share of positives among the unlabeled rows, if there are any."""
-        if self.background != "unlabeled":
-            return None
-        curves = self.curves
-        return positive_share(*curves.rates(self.best), curves.positives, curves.unlabeled)
+        return self.mixture(self.best).share if self.background == "unlabeled" else None
 
     @cached_property
     def conventional(self) -> Choice:
@@ -60,25 +54,24 @@ class Advisor(ScoreMatrix):
     ) -> Choice:
         """The best model, cut for a goal of `GOALS`. Give `positive_share` if you know it."""
         wanted = goal if isinstance(goal, Goal) else Goal(goal or self.conventions.goal, value)
-        share = self._share(positive_share)
+        share, ranked = self._share(positive_share), self.ranked(models)
         if GOALS[wanted.name].needs_share and self.background == "artificial":
             raise OccError(f"The goal {wanted.name!r} needs unlabeled rows, and there are none.")
-        ranked = self._ranked(models)
+        model, met = int(ranked[0]), True
         if wanted.name == "own":
-            return self._at_own_threshold(wanted, ranked, share)
-        applied = wanted
-        if wanted.name == "balance" and self.background == "artificial":
-            applied = Goal("percentile")  # with no real negatives there is nothing to balance
-        prior = share.value if share else 0.0
-
-        def rule(curves: Curves) -> tuple[int, float]:
-            model = int(curves.auc.argmax())
-            return model, self._cut(applied, curves, model, prior)[0]
-
-        model = int(ranked[0])
-        threshold, met = self._cut(applied, self.curves, model, prior)
-        choice = self._choice(model, threshold, share, self._optimism(ranked, rule))
-        return replace(choice, goal=wanted, goal_met=met)
+            model, optimism = self._best_at_own_threshold(ranked)
+            threshold = float(self.own_thresholds[model])
+        elif share and wanted.name in ("balance", "cost"):
+            threshold = self._smooth_cut(model, wanted, share)
+            optimism = self._optimism(ranked, _at_ppp(self._rates(model, threshold)[1]))
+        else:
+            # Artificial outliers are no real negatives, so there is nothing to balance against.
+            no_balance = wanted.name == "balance" and self.background == "artificial"
+            applied = Goal("percentile") if no_balance else wanted
+            cutter = Cutter(applied, share and share.value, self.background_rows)
+            optimism = self._optimism(ranked, lambda curves, row: cutter.cut(curves, row)[0])
+            threshold, met = cutter.cut(self.curves, model, optimism)
+        return replace(self._choice(model, threshold, share, optimism), goal=wanted, goal_met=met)
 
     def choose(
         self, model: int, threshold: float | None = None, *, positive_share: float | None = None
@@ -90,13 +83,13 @@ class Advisor(ScoreMatrix):
         if not isfinite(threshold):
             raise OccError("The threshold must be a finite number.")
         hits, flagged = counts_at(self.matrix[model], self.labels, threshold)
-        optimism = 0.0, 0.0
+        optimism = NO_OPTIMISM
         if hits and flagged <= self.curves.flagged[:, hits - 1].min():
             # A point of the front is the luckiest of all models at its TPR.
-            def rule(curves: Curves) -> tuple[int, float]:
+            def rule(_: Ints, curves: Curves) -> tuple[Floats, float]:
                 rank = int(np.ceil(hits * curves.positives / self.curves.positives)) - 1
                 winner = int(curves.flagged[:, rank].argmin())
-                return winner, curves.thresholds[winner, rank]
+                return self._resamples.scores[winner], curves.thresholds[winner, rank]
 
             optimism = self._resamples.optimism(rule)
         return self._choice(model, float(threshold), self._share(positive_share), optimism)
@@ -118,64 +111,51 @@ class Advisor(ScoreMatrix):
                 band[side] = weight * band["tpr"] + (1 - weight) * band[side]
         return band
 
-    @cached_property
-    def tied(self) -> Ints:
-        """The models whose puAuc is statistically tied with the best one's, best first."""
-        ranked = self._ranked(None)
-        return ranked[tied_with(*self._sample(ranked), best=0)]
+    def _smooth_cut(self, model: int, goal: Goal, share: Estimate) -> float:
+        mixture = self.mixture(model)
+        if model != self.best or share is not self.share:
+            mixture = mixture.given(share.value)
+        cut = (
+            mixture.cut_at(1 / (1 + goal.target)) if goal.name == "cost" else mixture.balanced_cut()
+        )
+        # It may fall on a score that many rows share; rounding must not decide those.
+        return cut - 1e-9 * (1 + abs(cut))
 
-    def _ranked(self, models: Subset) -> Ints:
-        """Best first. A constant scorer comes last, whatever else it has going for it."""
-        subset = self._subset(models)
-        keys = -self.curves.auc[subset], ~self.consistent[subset], self._constant[subset]
-        return subset[np.lexsort(keys)]
+    def _best_at_own_threshold(self, ranked: Ints) -> tuple[int, Floats]:
+        puf = np.where(self._constant[ranked], -1, self.models["puF"].to_numpy()[ranked])
+        contenders = ranked[np.lexsort((ranked, -puf))][:CONTENDERS]
+        resamples, own = Resamples(*self._sample(contenders)), self.own_thresholds[contenders]
 
-    @cached_property
-    def _constant(self) -> Bools:
-        """Models that tell nothing apart within any fold, though their level may differ by fold."""
-        first = np.unique(self.folds, return_index=True, return_inverse=True)
-        like = first[1][first[2]]
-        return np.array([(row == row[like]).all() for row in self.matrix])
+        def rule(rows: Ints, _: Curves) -> tuple[Floats, float]:
+            hits, flagged = counts_at(resamples.scores[:, rows], resamples.y[rows], own)
+            winner = np.argmax(hits**2 / np.maximum(flagged, 1))
+            return resamples.scores[winner], own[winner]
 
-    def _cut(self, goal: Goal, curves: Curves, model: int, share: float) -> tuple[float, bool]:
-        if self.background == "negatives":
-            curves, share = _with_positives_mixed_in(curves, goal)
-        return cut_for(goal, curves, model, share, self.background_rows)
+        return int(contenders[0]), resamples.optimism(rule)
 
-    def _at_own_threshold(self, goal: Goal, ranked: Ints, share: Estimate | None) -> Choice:
-        merit = np.where(self._constant[ranked], -1, self.models["puF"].to_numpy()[ranked])
-        ranked = ranked[np.lexsort((ranked, -merit))]
-        own = self.own_thresholds[ranked[:CONTENDERS]]
+    def _optimism(self, ranked: Ints, cut: Cut) -> Floats:
+        """Repeat on each resample both the choice of the model, or of its blend, and `cut`."""
+        if blend := self.blends.get(int(ranked[0])):
+            scores, y = self._sample(blend.members)
+            resamples, costs = Resamples(blend.log_odds(scores), y), self._costs(blend.members)
 
-        def rule(curves: Curves) -> tuple[int, float]:
-            rank = np.maximum((curves.thresholds >= own[:, None]).sum(axis=1) - 1, 0)
-            at = np.arange(len(own)), rank
-            winner = int(np.argmax(curves.hits[at] ** 2.0 / (curves.flagged[at] + 1)))
-            return winner, own[winner]
+            def rule(rows: Ints, curves: Curves) -> tuple[Floats, float]:
+                blended = weights_for(costs[:, rows[y[rows] > 0]]) @ resamples.scores
+                return blended, cut(Curves.of(blended[None, rows], y[rows]), 0)
 
-        choice = self._choice(int(ranked[0]), float(own[0]), share, self._optimism(ranked, rule))
-        return replace(choice, goal=goal)
+        else:
+            resamples = Resamples(*self._sample(ranked[:CONTENDERS]))
 
-    def _optimism(self, ranked: Ints, rule: Rule) -> tuple[float, float]:
-        contenders = ranked[:CONTENDERS]
-        if np.array_equal(contenders, self._contenders):
-            return self._resamples.optimism(rule)
-        return Resamples(*self._sample(contenders)).optimism(rule)
+            def rule(rows: Ints, curves: Curves) -> tuple[Floats, float]:
+                costs = cost_of(curves.flagged / curves.unlabeled, self._floor)
+                winner = int(costs.mean(axis=1).argmin())
+                return resamples.scores[winner], cut(curves, winner)
 
-    @cached_property
-    def _contenders(self) -> Ints:
-        return self._ranked(None)[:CONTENDERS]
+        return resamples.optimism(rule)
 
     @cached_property
     def _resamples(self) -> Resamples:
-        return Resamples(*self._sample(self._contenders))
-
-    def _sample(self, models: Ints) -> tuple[Floats, Ints]:
-        rng = np.random.default_rng(0)
-        positives = rng.permutation(np.flatnonzero(self.labels > 0))[:RESAMPLED_POSITIVES]
-        unlabeled = rng.permutation(np.flatnonzero(self.labels == 0))[:RESAMPLED_UNLABELED]
-        rows = np.sort(np.r_[positives, unlabeled])
-        return self.matrix[np.ix_(models, rows)], self.labels[rows]
+        return Resamples(*self._sample(self.ranked()[:CONTENDERS]))
 
     def _share(self, known: float | None) -> Estimate | None:
         if known is None or self.share is None:
@@ -184,17 +164,17 @@ class Advisor(ScoreMatrix):
             raise OccError("The share of positives must lie between 0 and 1, like 0.1 for 10%.")
         return Estimate(known, known, known)
 
-    def _choice(
-        self, model: int, threshold: float, share: Estimate | None, optimism: tuple[float, float]
-    ) -> Choice:
+    def _rates(self, model: int, threshold: float) -> tuple[float, float]:
         hits, flagged = counts_at(self.matrix[model], self.labels, threshold)
-        tpr, ppp = float(hits / self.curves.positives), float(flagged / self.curves.unlabeled)
-        expected_tpr = proportion(tpr - optimism[0], self.curves.positives)
-        expected_ppp = proportion(ppp - optimism[1], self.curves.unlabeled)
-        precision = f1 = unfound = None
-        if share:
-            precision, unfound = _outlook(expected_tpr, expected_ppp, share, self.background_rows)
-            f1 = float(estimated_f1(expected_tpr.value, expected_ppp.value, share.value))
+        return float(hits / self.curves.positives), float(flagged / self.curves.unlabeled)
+
+    def _choice(
+        self, model: int, threshold: float, share: Estimate | None, optimism: Floats
+    ) -> Choice:
+        tpr, ppp = self._rates(model, threshold)
+        expected_tpr = proportion(tpr - float(optimism[0]), self.curves.positives)
+        expected_ppp = proportion(ppp - float(optimism[1]), self.curves.unlabeled)
+        precision, f1, unfound = outlook(expected_tpr, expected_ppp, share, self.background_rows)
         return Choice(
             model=model,
             method=self.specs[model].method,
@@ -213,19 +193,11 @@ class Advisor(ScoreMatrix):
         )
 
 
-def _with_positives_mixed_in(curves: Curves, goal: Goal) -> tuple[Curves, float]:
-    """Positives and known negatives together are unlabeled rows whose share is known."""
-    if goal.name != "balance" and not GOALS[goal.name].needs_share:
-        return curves, 0.0
-    total = curves.positives + curves.unlabeled
-    mixed = replace(curves, flagged=curves.flagged + curves.hits, unlabeled=total)
-    return mixed, curves.positives / total
+def _at_ppp(ppp: float) -> Cut:
+    """A smooth cut has next to no luck in it, so on a resample it only keeps its PPP."""
 
+    def cut(curves: Curves, model: int) -> float:
+        flagged = curves.flagged[model] / curves.unlabeled
+        return float(np.interp(ppp, flagged, curves.thresholds[model]))
 
-def _outlook(tpr: Estimate, ppp: Estimate, share: Estimate, rows: int) -> tuple[Estimate, Estimate]:
-    """The estimated precision, and the positives that stay among the rejected rows."""
-    shares = share.value, share.low, share.high
-    precision = (float(estimated_precision(tpr.value, ppp.value, s)) for s in shares)
-    recalls = tpr.value, tpr.high, tpr.low
-    unfound = (rows * s * (1 - r) for s, r in zip(shares, recalls, strict=True))
-    return Estimate(*precision), Estimate(*unfound)
+    return cut

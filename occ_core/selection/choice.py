@@ -5,6 +5,7 @@ from typing import Any
 
 from occ_core.selection.estimate import Estimate
 from occ_core.selection.goals import Goal
+from occ_core.selection.metrics import estimated_f1, estimated_precision
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,25 @@ class Choice:
             f"{percent(self.expected_ppp.value)} of {BACKGROUNDS[self.background].rows}"
         )
         if self.precision and self.ppp:
-            text += f", of which about {percent(self.precision.value)} should be positive"
-        return f"{text}." if self.goal_met else f"The goal cannot be met. The nearest: {text}."
+            sure = self.precision.value > 0.97
+            part = "nearly all" if sure else f"about {percent(self.precision.value)}"
+            text += f", of which {part} should be positive"
+        if not self.goal_met:
+            return f"The goal cannot be met. The nearest choice f{text[1:]}."
+        return f"{text}."
+
+
+def outlook(
+    tpr: Estimate, ppp: Estimate, share: Estimate | None, rows: int
+) -> tuple[Estimate | None, float | None, Estimate | None]:
+    """The estimated precision and F1, and the positives that stay among the rejected `rows`."""
+    if share is None:
+        return None, None, None
+    shares, recalls = (share.value, share.low, share.high), (tpr.value, tpr.high, tpr.low)
+    precision = (float(estimated_precision(tpr.value, ppp.value, s)) for s in shares)
+    unfound = (rows * s * (1 - r) for s, r in zip(shares, recalls, strict=True))
+    f1 = float(estimated_f1(tpr.value, ppp.value, share.value))
+    return Estimate(*precision), f1, Estimate(*unfound)
 
 
 @dataclass(frozen=True)

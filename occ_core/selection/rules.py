@@ -1,43 +1,63 @@
-"""Where each goal cuts one model's scores."""
+"""Where each goal cuts one model's curve of TPR against PPP."""
+
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from occ_core.arrays import Floats
 from occ_core.selection.curves import Curves
-from occ_core.selection.goals import Goal
+from occ_core.selection.goals import GOALS, Goal
 from occ_core.selection.metrics import cut_metrics, estimated_f1, estimated_precision
 
+NO_OPTIMISM = np.zeros(2)
 
-def cut_for(goal: Goal, curves: Curves, model: int, share: float, rows: int) -> tuple[float, bool]:
-    """The threshold, and whether it meets the goal; if not, it is the nearest.
 
-    `rows` is the number of unlabeled rows in the data, of which the curves may hold a sample.
-    """
-    tpr, ppp = curves.rates(model)
-    met = True
-    match goal.name:
-        case "recall" | "percentile" | "lowest":
-            wanted = {"percentile": 0.9, "lowest": 1.0}.get(goal.name, goal.target)
-            rank = int(np.searchsorted(tpr, wanted - 1e-12))
-        case "precision":
-            precision = estimated_precision(tpr, ppp, share)
-            met = bool(precision.max() >= goal.target)
-            rank = int(np.flatnonzero(precision >= min(goal.target, precision.max()))[-1])
-        case "rows" | "flagged":
-            limit = goal.target / rows if goal.name == "rows" else goal.target
-            met = bool(ppp[0] <= limit)
-            rank = int(np.flatnonzero(ppp <= max(limit, ppp[0]))[-1])
-        case "cost":
-            found = np.minimum(share * tpr, ppp)
-            rank = _last_best(goal.target * found - (ppp - found))
-        case "youden":
-            rank = _last_best(tpr - ppp)
-        case "puF" | "puF1":
-            counts = curves.hits[model], curves.flagged[model], curves.positives, curves.unlabeled
-            rank = _last_best(cut_metrics(*counts)[goal.name])
-        case _:
-            rank = _last_best(estimated_f1(tpr, ppp, share))
-    return float(curves.thresholds[model, rank]), met
+@dataclass(frozen=True)
+class Cutter:
+    goal: Goal
+    share: float | None  # None if the rows that PPP counts hold no positives
+    rows: int  # how many of those the data has; the curves may hold a sample
+
+    def cut(self, curves: Curves, model: int, optimism: Floats = NO_OPTIMISM) -> tuple[float, bool]:
+        """The threshold, and whether it meets the goal; if not, it is the nearest.
+
+        A promise of recall or precision must hold after `optimism` is taken off TPR and PPP.
+        """
+        goal, share, met = self.goal, self.share or 0.0, True
+        if self.share is None and (goal.name == "balance" or GOALS[goal.name].needs_share):
+            # Positives and known negatives together are like unlabeled rows of a known share.
+            total = curves.positives + curves.unlabeled
+            curves = replace(curves, flagged=curves.flagged + curves.hits, unlabeled=total)
+            share = curves.positives / total
+        tpr, ppp = curves.rates(model)
+        match goal.name:
+            case "recall":
+                rank = int(np.searchsorted(tpr - max(optimism[0], 0), goal.target - 1e-12))
+                rank, met = min(rank, len(tpr) - 1), rank < len(tpr)
+            case "percentile":
+                rank = int(np.searchsorted(tpr, 0.9 - 1e-12))
+            case "lowest":
+                rank = len(tpr) - 1
+            case "precision":
+                precision = estimated_precision(tpr - optimism[0], ppp - optimism[1], share)
+                met = bool(precision.max() >= goal.target)
+                rank = int(np.flatnonzero(precision >= min(goal.target, precision.max()))[-1])
+            case "rows" | "flagged":
+                limit = goal.target / self.rows if goal.name == "rows" else goal.target
+                met = bool(ppp[0] <= limit)
+                rank = int(np.flatnonzero(ppp <= max(limit, ppp[0]))[-1])
+            case "cost":
+                found = np.minimum(share * tpr, ppp)
+                rank = _last_best(goal.target * found - (ppp - found))
+            case "youden":
+                rank = _last_best(tpr - ppp)
+            case "puF" | "puF1":
+                counts = curves.hits[model], curves.flagged[model]
+                metrics = cut_metrics(*counts, curves.positives, curves.unlabeled)
+                rank = _last_best(metrics[goal.name])
+            case _:
+                rank = _last_best(estimated_f1(tpr, ppp, share))
+        return float(curves.thresholds[model, rank]), met
 
 
 def _last_best(values: Floats) -> int:

@@ -18,6 +18,7 @@ def advisor(scores, y, *, folds=None, specs=None, conventions=None, background="
         conventions=conventions or Conventions(),
         background=background,
         background_rows=int((y == 0).sum()),
+        blends={},
         consistent=np.ones(len(scores), dtype=bool),
     )
 

@@ -1,0 +1,115 @@
+"""The unlabeled rows as a mixture of positives and negatives, seen along one model's scores.
+
+A row's chance of being positive is taken to rise with its score along an S-shaped curve. Where the
+curve has levelled off, positives and unlabeled rows occur in a fixed ratio, and that ratio gives
+the share of positives. Many curves are weighed by how well they explain which rows are labeled,
+so that the share and the cut do not hang on a few lucky rows.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from scipy.special import expit, softmax
+
+from occ_core.arrays import Floats
+from occ_core.selection.estimate import CONFIDENCE, Estimate
+
+BINS_PER_GROUP = 24
+# Slopes and midpoints of the curves, in units of the positives' spread around their median.
+SLOPES = np.geomspace(0.7, 16, 10)
+MIDPOINTS = np.linspace(-4, 2.5, 32)
+WRONG_POSITIVES = (0.003, 0.02, 0.06)
+
+
+@dataclass(frozen=True)
+class Mixture:
+    centers: Floats  # each bin's mean score, rising
+    chance: Floats  # curves × bins: that a row is positive
+    mass: Floats  # curves × bins: the share of unlabeled rows
+    log_weights: Floats
+
+    @classmethod
+    def fit(cls, positives: Floats, unlabeled: Floats) -> Self:
+        centers, labeled, others = _bin(positives, unlabeled)
+        both = labeled / len(positives) + others / len(unlabeled)
+        # Scores come on any scale, so the curves are drawn over their ranks as well.
+        axes = centers, np.cumsum(both) - both / 2
+        chance = np.concatenate([_curves(axis, labeled) for axis in axes])
+        fits = [_likelihood(chance, labeled, others, wrong) for wrong in WRONG_POSITIVES]
+        likelihood, mass = (np.concatenate(parts) for parts in zip(*fits, strict=True))
+        chance = np.tile(chance, (len(fits), 1))
+        # No curve is exactly right, and held-out scores are not quite independent. Damping the
+        # evidence keeps the interval honest, however many rows there are.
+        damping = 1.4 + len(positives) / 400
+        prior = np.log((chance * mass).sum(axis=1))
+        return cls(centers, chance, mass, likelihood / damping + prior)
+
+    @property
+    def shares(self) -> Floats:
+        return np.asarray((self.chance * self.mass).sum(axis=1))
+
+    @property
+    def share(self) -> Estimate:
+        """The share of positives among the unlabeled rows."""
+        shares = np.minimum(self.shares, 1)
+        order = np.argsort(shares)
+        weights = softmax(self.log_weights)[order]
+        levels = 0.5, 0.5 - CONFIDENCE / 2, 0.5 + CONFIDENCE / 2
+        return Estimate(*np.interp(levels, weights.cumsum() - weights / 2, shares[order]).tolist())
+
+    def given(self, share: float) -> Self:
+        """Only the curves that agree with a known share, to within a few percent of it."""
+        misfit = np.log(self.shares / share) / 0.05
+        return replace(self, log_weights=self.log_weights - misfit**2 / 2)
+
+    def balanced_cut(self) -> float:
+        """F1 is highest where a row's chance of being positive is half of that highest F1."""
+        found = np.cumsum((self.chance * self.mass)[:, ::-1], axis=1)
+        flagged = np.cumsum(self.mass[:, ::-1], axis=1)
+        best_f1 = (2 * found / (flagged + found[:, -1:])).max(axis=1)
+        return self.cut_at(float(softmax(self.log_weights) @ best_f1) / 2)
+
+    def cut_at(self, chance: float) -> float:
+        """The score at which a row has this chance of being positive."""
+        return float(np.interp(chance, softmax(self.log_weights) @ self.chance, self.centers))
+
+
+def _bin(positives: Floats, unlabeled: Floats) -> tuple[Floats, Floats, Floats]:
+    """Each bin's mean score, and how many rows of either group it holds."""
+    levels = np.linspace(0, 1, BINS_PER_GROUP + 1)
+    edges = np.unique([np.quantile(group, levels) for group in (positives, unlabeled)])
+    scores = np.r_[positives, unlabeled]
+    bins = np.searchsorted(edges, scores)
+    counts = np.bincount(bins)
+    used = counts > 0
+    labeled = np.bincount(bins[: len(positives)], minlength=len(counts))[used]
+    return (
+        np.bincount(bins, scores)[used] / counts[used],
+        1.0 * labeled,
+        1.0 * counts[used] - labeled,
+    )
+
+
+def _curves(axis: Floats, labeled: Floats) -> Floats:
+    positives = np.repeat(axis, labeled.astype(int))
+    low, median, high = np.quantile(positives, [0.2, 0.5, 0.9])
+    spread = max((high - low) / 2.1, positives.std() / 3, np.ptp(axis) / 100) or 1.0
+    distance = (axis - median) / spread - MIDPOINTS[:, None]
+    return np.asarray(expit(SLOPES[:, None, None] * distance).reshape(-1, len(axis)) + 1e-12)
+
+
+def _likelihood(
+    chance: Floats, labeled: Floats, others: Floats, wrong: float
+) -> tuple[Floats, Floats]:
+    """Each curve's log-likelihood of the labels, and how it spreads the unlabeled rows.
+
+    The spread is estimated from both groups together, which depends on the share; so iterate.
+    """
+    positives, unlabeled, counts = labeled.sum(), others.sum(), labeled + others
+    share = chance @ others / unlabeled + 1e-4
+    for _ in range(7):
+        odds = ((1 - wrong) * chance / share[:, None] + wrong) * positives / unlabeled
+        mass = counts / (unlabeled * (1 + odds))
+        share = (chance * mass).sum(axis=1)
+    return np.log(odds) @ labeled - np.log1p(odds) @ counts, mass
