@@ -50,6 +50,7 @@ BAD = {
     "one name": ("score", "no rows of data"),
     "truncated": (TEXT[:-25], "Line 61 has .* values, but the table has 7 columns.*cut off"),
     "truncated in a quote": ('a,b\n1,"x"\n2,"y', "Line 3 opens a quote"),
+    "quote open at the end": ('a,b\n1,"x"\n2,"y\n\n', "Line 3 opens a quote"),
     "stray quote": ('a,b\n1,x\n2,"y\n3,z\n4,w\n', "Line 3 opens a quote"),
     "two stray quotes": ('a,b\n1,"x\n2,y\n3,"z\n4,w\n', "Line 2 opens a quote"),
     "long row": ("a,b\n1,2\n3,4\n\n5,6,7\n8,9\n", "Line 5 has 3 values, but the table has 2"),
@@ -122,6 +123,18 @@ def test_a_word_among_numbers_is_named_and_never_makes_categories_silently():
     assert "depth" not in dataset_of(frame, ignore=("depth",)).features
     assert dataset_of(frame, categorical=("depth",)).X["depth"].dtype == "category"
     assert np.isnan(file_of(frame, missing=("<0.5",)).table().frame["depth"][40])
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_lines_are_counted_across_empty_ones(newline):
+    text = "a,b\n\n" + "1.5,2\n\n\n2.5,3\n" * 100 + "oops,4\n"
+    assert "'oops' in line 403" in file_of(text.replace("\n", newline)).table().doubts["a"]
+
+
+@pytest.mark.parametrize("row", ["bdl,nd", "s,oak"])
+def test_words_in_the_first_row_are_not_taken_for_units(row):
+    table = file_of(f"a,b\n{row}\n" + "1.5,2.5\n3.5,4.5\n" * 5).table()
+    assert (len(table.frame), set(table.doubts)) == (11, {"a", "b"})
 
 
 def test_numbers_with_units_become_text_with_a_note():

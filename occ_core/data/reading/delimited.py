@@ -17,6 +17,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
+from occ_core.arrays import Ints
 from occ_core.data import limits
 from occ_core.data.options import ReadOptions
 from occ_core.data.reading.cells import Batch, Cells, data_rows
@@ -114,7 +115,8 @@ def _parse_regular(
     end = np.uint8(ord("\n" if b"\n" in data else "\r"))
     lines = int(np.count_nonzero(np.frombuffer(data, np.uint8)[:-1] == end)) + 1
     # An open quote shows as fewer rows than lines, except in the last line.
-    if dialect.padded or data.count(b'"', data.rfind(end, 0, -1) + 1) % 2:
+    last_line = data[-limits.MAX_LINE_BYTES :].rstrip().rpartition(end.tobytes())[2]
+    if dialect.padded or last_line.count(b'"') % 2:
         return None
     names = [str(place) for place in range(layout.fields)]
     try:
@@ -132,13 +134,22 @@ def _parse_regular(
     except pa.ArrowInvalid:
         return None
     width = len(layout.header)
-    if len(table) != lines or any(extra.null_count < lines for extra in table.columns[width:]):
+    rows = line + (np.arange(lines) if len(table) == lines else _filled_lines(data, end))
+    has_extra = any(extra.null_count < len(table) for extra in table.columns[width:])
+    if len(table) != len(rows) or has_extra:
         return None
     batches = []
     for part in table.to_batches():
-        batches.append(Batch(part.columns[:width], line + np.arange(len(part))))
-        line += len(part)
+        batches.append(Batch(part.columns[:width], rows[: len(part)]))
+        rows = rows[len(part) :]
     return batches, lines
+
+
+def _filled_lines(data: bytes, end: np.uint8) -> Ints:
+    """The lines that are not empty, counted from 0."""
+    characters = np.frombuffer(data, np.uint8)
+    first = characters[np.r_[True, characters[:-1] == end]]
+    return np.flatnonzero((first != ord("\n")) & (first != ord("\r")))
 
 
 def _parse_lines(

@@ -87,7 +87,7 @@ def names_row(rows: list[list[str]], body: Body, after_gap: list[int]) -> int | 
         fits = abs(len(row) - body.fields) <= 1 and not (
             body.fields == 1 and row[0].startswith("#")
         )
-        return fits, names, not _has_units(row, body), place in after_gap, -place
+        return fits, names, not _has_units(row), place in after_gap, -place
 
     return max(candidates, key=merit, default=None)
 
@@ -101,7 +101,7 @@ def units_row(row: list[str], body: Body) -> bool:
         return False
     seen = {cell for other in body.rows if other is not row for cell in body.typed_cells(other)}
     are_new_words = all(cell not in seen and not re.match(r"\W*\d", cell) for cell in cells)
-    return _has_units(row, body) or (len(set(cells)) > 1 and are_new_words)
+    return _has_units(row) or (len(set(cells)) > 2 and are_new_words)
 
 
 def first_row_is_names(row: list[str], others: list[list[str]], body: Body) -> bool:
@@ -115,7 +115,7 @@ def first_row_is_names(row: list[str], others: list[list[str]], body: Body) -> b
         return len(new) >= len(row) / 2  # names do not recur as values
     if any(is_label_name(cell) or cell.casefold() == "id" for cell in new):
         return True
-    return len(others) > 3 and _numbers_are_names(pairs)
+    return _numbers_are_names(pairs)
 
 
 def _numbers_are_names(pairs: list[tuple[str, tuple[str, ...]]]) -> bool:
@@ -127,19 +127,24 @@ def _numbers_are_names(pairs: list[tuple[str, tuple[str, ...]]]) -> bool:
         return False
     if named[0][0] in (0, 1) and set(steps) == {1}:
         is_whole = all(cell.strip().isdigit() for cell, _ in pairs if looks_like_number(cell))
-        return len(steps) > 3 or (
-            is_whole and all(any(v % 1 for v in column) for _, column in named)
-        )
-    beyond = [abs(2 * name - max(c) - min(c)) > 3 * (max(c) - min(c)) for name, c in named]
-    return len(steps) > 1 and sum(beyond) > len(beyond) / 2
+        unlike = [any(value % 1 or value > 20 for value in column) for _, column in named]
+        return is_whole and len(steps) > (0 if all(unlike) and len(named[0][1]) > 3 else 3)
+    return sum(_is_far(*pair) for pair in named) > max(1, len(named) / 2)
+
+
+def _is_far(value: float, column: list[float]) -> bool:
+    low, high = min(column), max(column)
+    # A few rows say little about a column's range, but something about its size.
+    margin = high - low if len(column) > 10 else 10 * max(high, -low, 1)
+    return not low - margin <= value <= high + margin
 
 
 def _is_value(cell: str) -> bool:
     return looks_like_number(cell) or looks_like_date(cell)
 
 
-def _has_units(row: list[str], body: Body) -> bool:
-    cells = body.typed_cells(row)
+def _has_units(row: list[str]) -> bool:
+    cells = [cell for cell in row if not is_gap(cell)]
     return sum(bool(UNIT.fullmatch(cell.strip())) for cell in cells) > len(cells) / 2
 
 

@@ -102,7 +102,7 @@ def _find_top(rows: list[Row], body: Body, options: ReadOptions) -> tuple[int, b
 
 def _header(first: Row, below: list[Row], fields: int, may_omit_first_name: bool) -> list[str]:
     names = list(first.cells)
-    names[0] = re.sub(r"^# +(?=\S)", "", names[0])  # as NumPy writes a header
+    names[0] = re.sub(r"^# +(?!of )(?=\S)", "", names[0])  # as NumPy writes a header
     usual = [row for row in below if len(row.cells) == fields]
     reach = max((row.reach for row in usual), default=0)
     row_names = {row.cells[0] for row in usual}
