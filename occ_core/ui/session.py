@@ -6,7 +6,8 @@ or bind widgets to it; they call `set_view`.
 """
 
 import json
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NoReturn
 from urllib.parse import urlencode, urljoin
@@ -21,8 +22,18 @@ from occ_core.searching.result import SearchResult
 from occ_core.searching.settings import Settings
 from occ_core.store.analyses import Store
 from occ_core.store.records import Analysis, Search, Status, View
+from occ_core.ui.text import plain
 
 _ADDRESS = "_address"
+
+
+@contextmanager
+def _as_callback() -> Iterator[None]:
+    """Show a refusal beside the page. Raised in a widget's callback, it would replace the page."""
+    try:
+        yield
+    except OccError as error:
+        st.toast(plain(error), icon=":material/error:", duration="long")
 
 
 def store() -> Store:
@@ -79,18 +90,21 @@ def submit(settings: Settings) -> None:
     open_analysis(analysis_id, store().submit(analysis_id, settings))
 
 
+@_as_callback()
 def extend(grid: dict[str, Any]) -> None:
     """Queue a search that adds the models of `grid` to the result shown, and turn to it."""
     shown = _require_search()
     open_analysis(shown.analysis, store().extend(shown.analysis, grid, shown.number))
 
 
+@_as_callback()
 def cancel() -> None:
     """Stop the search. What it has finished becomes its result."""
     shown = _require_search()
     store().cancel(shown.analysis, shown.number)
 
 
+@_as_callback()
 def retry() -> None:
     """Carry on with a failed or cancelled search from its finished tasks."""
     shown = _require_search()
@@ -106,6 +120,7 @@ def view() -> View:
     }
 
 
+@_as_callback()
 def set_view(**changes: Any) -> None:
     """Change parts of the view; None removes a part. Works in callbacks and fragments too."""
     before = view()

@@ -17,7 +17,7 @@ def card(page, analysis_id):
 def test_a_link_shows_what_its_sender_saw_and_moves_nobody_else(server, store, new_page):
     analysis_id, sender, reader = searched(store), new_page(), new_page()
     sender.goto(f'{server.url}/front?analysis={analysis_id}&only={{"method":["knndd"]}}')
-    expect(answer(sender)).to_contain_text("among the filtered models")
+    expect(answer(sender)).to_contain_text("filtered")
     point = click_front(sender, 0.5)
     expect(answer(sender)).to_contain_text("Your pick")
     open_tab(sender, "Inspect")

@@ -65,7 +65,7 @@ def test_an_analysis_is_private_until_its_owner_shares_it(site, new_page):
     expect(answer(ben)).to_be_visible()
     store.share(analysis_id, False)
     answer(ben).get_by_role("button", name="Undo").click()
-    expect(ben.get_by_text("has not been shared with you")).to_be_visible()
+    expect(ben.get_by_test_id("stAlert")).to_contain_text("has not been shared with you")
     expect(answer(ben)).to_have_count(0)
 
     open_tab(ada, "Analyses")
