@@ -125,8 +125,10 @@ def label_candidates(frame: pd.DataFrame) -> tuple[list[str], str | None]:
 
 
 def _could_be_classes(column: pd.Series) -> bool:
+    if column.dtype.kind == "M":
+        return False
     # Most columns are ruled out by their first rows.
-    if column.dtype.kind == "M" or column.iloc[:200].nunique() > MAX_CLASSES:
+    if len(pd.unique(column.array[:200])) > MAX_CLASSES + 1:
         return False
     distinct = column.dropna().unique()
     if len(distinct) > min(MAX_CLASSES, max(2, len(column) // 2)):

@@ -11,7 +11,7 @@ from occ_core.arrays import Ints
 from occ_core.data import limits
 from occ_core.data.options import ReadOptions
 from occ_core.data.reading.cells import Cells
-from occ_core.data.reading.columns import infer_columns
+from occ_core.data.reading.columns import column_mapper, infer_columns
 from occ_core.data.reading.formats import name_of, open_cells
 from occ_core.data.reading.notation import Notation
 from occ_core.data.wording import listed, quoted
@@ -75,6 +75,5 @@ def _gather(cells: Cells) -> tuple[dict[str, pa.Array], Ints]:
         lines.append(batch.lines)
     if not rows:
         raise cells.no_rows()
-    return {name: pa.concat_arrays(pieces.pop(name)) for name in list(pieces)}, np.concatenate(
-        lines
-    )
+    joined = column_mapper(rows)(lambda name: pa.concat_arrays(pieces.pop(name)), cells.names)
+    return dict(zip(cells.names, joined, strict=True)), np.concatenate(lines)

@@ -5,6 +5,7 @@ import io
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial.distance import pdist, squareform
 
 import occ_core as occ
 from occ_core.applying.scoring import score_file, score_table
@@ -59,3 +60,14 @@ def test_wavelengths_as_names_are_not_scored_as_a_row():
     model = occ.search(dataset.X, dataset.y, methods=METHODS[:1]).fit()
     scored = score_table(model, to_csv(frame[["410", "400"]][:2]).encode())
     np.testing.assert_allclose(scored.scores, model.score_samples(frame[:2]))
+
+
+def test_a_table_of_dissimilarities():
+    frame = shifted(20, 60, 2)
+    names = [f"id {row}" for row in frame.index]
+    table = pd.DataFrame(squareform(pdist(frame[["v0", "v1"]])), columns=names)
+    table = table.assign(name=names, label=frame["label"])
+    dataset = dataset_of(table, dissimilarities=True)
+    assert (dataset.features, dataset.prototype_rows.tolist()) == (names, list(range(80)))
+    model = occ.search(dataset.X, dataset.y, dissimilarities=True).fit()
+    assert (score_table(model, to_csv(table).encode()).accepted == frame["label"]).mean() > 0.85

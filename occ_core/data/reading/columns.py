@@ -1,7 +1,7 @@
 """Deciding what each column of text holds, and reading it as that."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from occ_core.data.levels import as_text
 from occ_core.data.reading.dates import looks_like_date
 from occ_core.data.reading.notation import Notation, Place
 from occ_core.data.reading.numbers import looks_like_number, plain_numbers, without_codes
-from occ_core.data.reading.text import bytes_of, category_text, value_text
+from occ_core.data.reading.text import bytes_of, category_text, is_gap, value_text
 from occ_core.data.wording import listed
 from occ_core.errors import OccError
 from occ_core.numerics.threads import map_threads
@@ -47,13 +47,18 @@ def infer_columns(
             doubts[name] = str(error)
             return _category(column, notation)
 
-    is_long = any(len(column) > THREADED_ROWS for column in columns.values())
-    typed = dict(zip(names, (map_threads if is_long else map)(read, names), strict=True))
+    rows = max(map(len, columns.values()), default=0)
+    typed = dict(zip(names, column_mapper(rows)(read, names), strict=True))
     notes = notation.notes
     for kind, reason in [("code", "leading zeros or very many digits"), ("mixed", "words too")]:
         if texts := [name for name in kinds if kinds[name] == kind]:
             notes.append(f"Read as text, since the numbers have {reason}: {listed(texts)}.")
     return typed, doubts, notes
+
+
+def column_mapper(rows: int) -> Callable[..., Iterable[Any]]:
+    """`map`, on all cores if the columns are long enough to gain from that."""
+    return map_threads if rows > THREADED_ROWS else map
 
 
 def read_columns(
@@ -151,6 +156,8 @@ def _guess(text: pa.Array, notation: Notation) -> str:
     values = plain_numbers(sample, "," if b"," in bytes_of(sample) else ".")
     if values is not None and len(np.unique(values)) > FEW_NUMBERS + 1:
         return "code" if _is_code(sample) else "number"
+    if values is None and _are_words(sample):
+        return "category"
     filled = category_text(pc.unique(text), notation.missing).drop_null()
     distinct = value_text(filled).drop_null()
     cells = _spread(distinct).to_pylist()
@@ -169,6 +176,15 @@ def _guess(text: pa.Array, notation: Notation) -> str:
     is_measured = len(numbers) > FEW_NUMBERS or any({*cell} & {*".,"} for cell in numbers)
     has_codes = _is_code(distinct.filter(pc.ascii_is_decimal(distinct)))
     return "number" if is_measured and not has_codes else "mixed"
+
+
+def _are_words(sample: pa.Array) -> bool:
+    """Whether a sample settles that its column is text, which spares a look at every value."""
+    cells = [cell.strip() for cell in sample.to_pylist() if cell and not is_gap(cell)]
+    return len(set(cells)) > FEW_NUMBERS and all(
+        cell[0].isalpha() and not looks_like_date(cell) and not looks_like_number(cell)
+        for cell in cells
+    )
 
 
 def _spread(text: pa.Array) -> pa.Array:

@@ -37,7 +37,7 @@ def bytes_of(text: pa.Array) -> bytes:
     return data.to_pybytes() if data else b""
 
 
-def first_values(text: pa.Array, count: int = 5) -> list[str]:
+def first_values(text: pa.Array, count: int = 3) -> list[str]:
     return [cell for cell in text[:count].to_pylist() if cell]
 
 
