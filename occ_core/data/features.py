@@ -53,12 +53,13 @@ def choose_features(
 def prototype_rows(features: pd.DataFrame, frame: pd.DataFrame) -> Ints:
     """For each column of dissimilarities, the row that it stands for, or -1.
 
-    That is the row that bears the column's name, or else a row at dissimilarity 0.
+    That is the row that bears the column's name, or else a row at dissimilarity 0. In a square
+    table it is the row in the column's own place, unless the zeros show another order.
     """
     zero = features.to_numpy() == 0
-    if zero.shape[0] == zero.shape[1] and zero.diagonal().all():
-        return np.arange(len(zero))
     rows = np.where(zero.any(axis=0), zero.argmax(axis=0), -1)
+    if len(zero) == len(rows) and sorted(rows) != list(range(len(rows))):
+        rows = np.arange(len(rows))
     for _, column in frame.drop(columns=features.columns).items():
         if column.is_unique and len(factorize(column)[1]) == len(column):
             named = match(features.columns.tolist(), [as_text(value) for value in column])

@@ -154,6 +154,25 @@ def test_dissimilarities_know_their_prototypes():
         Dataset.from_arrays(-frame, dissimilarities=True)
 
 
+def test_a_square_table_needs_no_zeros_to_know_its_prototypes():
+    table = 1 + rng.random((5, 5))
+    assert Dataset.from_arrays(table, dissimilarities=True).prototype_rows.tolist() == [
+        0,
+        1,
+        2,
+        3,
+        4,
+    ]
+    reversed_ = (table * (1 - np.eye(5)))[:, ::-1]
+    assert Dataset.from_arrays(reversed_, dissimilarities=True).prototype_rows.tolist() == [
+        4,
+        3,
+        2,
+        1,
+        0,
+    ]
+
+
 def test_source_and_dataset_survive_an_archive():
     roles = Roles(group="site", categorical=("wet",))
     source = Source(file_of(survey(), missing=("n.d.",)), file_of(survey(seed=1)), roles)
