@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from occ_core.models.catalogue import METHODS
 from occ_core.models.catalogue.entry import Grid
 
+SMALL_ROWS = 3_000
+SMALL_CELLS = 250_000
 DEFAULT = (None,)
 BOTH = (None, "rank")
 
@@ -16,9 +18,12 @@ class Preset:
     description: str
     # Each method's default grid is tried under these scalings; None is the method's usual one.
     methods: Mapping[str, tuple[str | None, ...]]
-    folds: int = 5
+    folds: tuple[int, int] = 10, 5  # for a small table, and for a large one
     grids: Mapping[str, Grid] = field(default_factory=dict)  # in place of the default grids
     rows: int = 100_000  # held-out scoring uses a sample of at most this many
+
+    def folds_for(self, rows: int, columns: int) -> int:
+        return self.folds[rows > SMALL_ROWS or rows * columns > SMALL_CELLS]
 
 
 NOTEBOOK_GRIDS: dict[str, Grid] = {
@@ -38,6 +43,7 @@ PRESETS: dict[str, Preset] = {
         "Quick",
         "A few strong methods, for a first look.",
         dict.fromkeys(["biased_svm", "extra_trees", "logistic", "gauss_dd", "knndd"], DEFAULT),
+        folds=(5, 5),
         rows=20_000,
     ),
     "standard": Preset(
@@ -55,13 +61,13 @@ PRESETS: dict[str, Preset] = {
         "Thorough",
         "Every method, on ten folds.",
         dict.fromkeys(METHODS, DEFAULT) | dict.fromkeys(["biased_svm", "maxent", "logistic"], BOTH),
-        folds=10,
+        folds=(10, 10),
     ),
     "oneclass": Preset(
         "oneClass",
         "The analysis of the R package oneClass: 252 biased SVMs, ten folds, pooled PPP.",
         {"biased_svm": DEFAULT},
-        folds=10,
+        folds=(10, 10),
         grids=NOTEBOOK_GRIDS,
     ),
 }

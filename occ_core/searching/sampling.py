@@ -36,7 +36,8 @@ def draw_sample(dataset: Dataset, settings: Settings, width: int) -> tuple[Sampl
         )
     limit = min(preset.rows, max(MIN_ROWS, MAX_CELLS // width))
     rows = available[balanced_sample(dataset.y[available], limit, rng.random(len(available)))]
-    folds, notes = assign_folds(dataset.take(rows), settings.folds or preset.folds, settings.seed)
+    count = settings.folds or preset.folds_for(len(rows), width)
+    folds, notes = assign_folds(dataset.take(rows), count, settings.seed)
     if len(rows) < len(available):
         y = dataset.y[rows]
         notes.append(

@@ -21,7 +21,7 @@ from occ_core.selection.merit import cost_of
 from occ_core.selection.metrics import counts_at, estimated_f1, estimated_precision
 from occ_core.selection.ranking import Ranking
 from occ_core.selection.rules import NO_OPTIMISM, Cutter
-from occ_core.selection.uncertainty import Resamples
+from occ_core.selection.uncertainty import Resamples, refit_errors
 
 # Resampling repeats the choice among this many of the best models.
 CONTENDERS = 30
@@ -172,8 +172,9 @@ class Advisor(Ranking):
         self, model: int, threshold: float, share: Estimate | None, optimism: Floats
     ) -> Choice:
         tpr, ppp = self._rates(model, threshold)
-        expected_tpr = proportion(tpr - float(optimism[0]), self.curves.positives)
-        expected_ppp = proportion(ppp - float(optimism[1]), self.curves.unlabeled)
+        errors = refit_errors(*self.held_out(model), threshold)
+        expected_tpr = proportion(tpr - float(optimism[0]), self.curves.positives, errors[0])
+        expected_ppp = proportion(ppp - float(optimism[1]), self.curves.unlabeled, errors[1])
         precision, f1, unfound = outlook(expected_tpr, expected_ppp, share, self.background_rows)
         return Choice(
             model=model,

@@ -17,9 +17,11 @@ class Estimate:
     high: float
 
 
-def proportion(share: float, n: int) -> Estimate:
-    """A share of `n` rows, with Wilson's interval."""
+def proportion(share: float, rows: int, error: float = 0.0) -> Estimate:
+    """A share of some rows, with Wilson's interval, widened by any further standard `error`."""
     share = min(max(share, 0.0), 1.0)
+    spread = share * (1 - share) + 1 / rows
+    n = spread / (spread / rows + error**2)
     centre = (share + Z**2 / (2 * n)) / (1 + Z**2 / n)
     half = Z * (share * (1 - share) / n + Z**2 / (4 * n**2)) ** 0.5 / (1 + Z**2 / n)
     return Estimate(share, min(max(centre - half, 0.0), share), max(min(centre + half, 1.0), share))

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from scipy.special import expit, softmax
+from scipy.special import expit, ndtri, softmax
 
 from occ_core.arrays import Floats
 from occ_core.selection.estimate import CONFIDENCE, Estimate
@@ -30,20 +30,26 @@ class Mixture:
     log_weights: Floats
 
     @classmethod
-    def fit(cls, positives: Floats, unlabeled: Floats) -> Self:
+    def fit(cls, positives: Floats, unlabeled: Floats, log_odds: bool = False) -> Self:
+        """Curves are drawn over the ranks, and over the scores too if those have a fair scale.
+
+        Scores that crowd against a ceiling have not: any curve would seem to level off there.
+        """
         centers, labeled, others = _bin(positives, unlabeled)
         both = labeled / len(positives) + others / len(unlabeled)
-        # Scores come on any scale, so the curves are drawn over their ranks as well.
-        axes = centers, np.cumsum(both) - both / 2
+        ranks = (np.cumsum(both) - both / 2) / 2
+        low, median, high = np.quantile(positives, [0.1, 0.5, 0.9])
+        is_even = (median - low) / 2 < high - median < 2 * (median - low)
+        axes = ranks, centers if log_odds or is_even else ndtri(ranks)
         chance = np.concatenate([_curves(axis, labeled) for axis in axes])
         fits = [_likelihood(chance, labeled, others, wrong) for wrong in WRONG_POSITIVES]
         likelihood, mass = (np.concatenate(parts) for parts in zip(*fits, strict=True))
         chance = np.tile(chance, (len(fits), 1))
         # No curve is exactly right, and held-out scores are not quite independent. Damping the
         # evidence keeps the interval honest, however many rows there are.
-        damping = 1.4 + len(positives) / 400
-        prior = np.log((chance * mass).sum(axis=1))
-        return cls(centers, chance, mass, likelihood / damping + prior)
+        evidence = likelihood / (2 + len(positives) / 400)
+        # Where the labels cannot tell, prefer curves by which the best rows are surely positive.
+        return cls(centers, chance, mass, evidence + np.log(chance[:, -1]))
 
     @property
     def shares(self) -> Floats:

@@ -61,7 +61,7 @@ class Ranking(ScoreMatrix):
         return blend_of(members, *self._sample(members), self._costs(members))
 
     def mixture(self, model: int) -> Mixture:
-        return Mixture.fit(*self.held_out(model))
+        return Mixture.fit(*self.held_out(model), log_odds=model in self.blends)
 
     @cached_property
     def _floor(self) -> float | None:

@@ -18,6 +18,16 @@ BAND_LEVELS = 50
 Rule = Callable[[Ints, Curves], tuple[Floats, float]]
 
 
+def refit_errors(positives: Floats, unlabeled: Floats, threshold: float) -> list[float]:
+    """How far TPR and PPP may move when the model is refitted on all rows.
+
+    The level of its scores is learned from the positives, so it is about as sure as their mean.
+    """
+    low, high = np.quantile(positives, [0.16, 0.84])
+    shift = (high - low) / 2 / np.sqrt(len(positives))
+    return [float(np.mean(np.abs(s - threshold) < shift)) / 2 for s in (positives, unlabeled)]
+
+
 class Resamples:
     """Bootstrap draws of the columns of a small score matrix, each group at its own size."""
 
@@ -35,14 +45,16 @@ class Resamples:
         return [Curves.of(self.scores.take(rows, axis=1), self.y[rows]) for rows in self.draws]
 
     def optimism(self, rule: Rule) -> Floats:
-        """By how much TPR and PPP look higher on the rows that `rule` chose from."""
+        """By how much TPR and PPP look higher on the rows that `rule` chose from than on the
+        rows left out (Tsamardinos et al., 2018)."""
         gaps = []
         for rows, curves in zip(self.draws, self.curves, strict=True):
             scores, threshold = rule(rows, curves)
-            seen = counts_at(scores[rows], self.y[rows], threshold)
-            whole = counts_at(scores, self.y, threshold)
-            gaps.append(np.subtract(seen, whole) / (curves.positives, curves.unlabeled))
-        return np.asarray(np.mean(gaps, axis=0))
+            left_out = np.bincount(rows, minlength=len(self.y)) == 0
+            if 0 < self.y[left_out].sum() < left_out.sum():
+                seen = _rates(scores[rows], self.y[rows], threshold)
+                gaps.append(seen - _rates(scores[left_out], self.y[left_out], threshold))
+        return np.asarray(np.mean(gaps or [np.zeros(2)], axis=0))
 
     def band(self) -> pd.DataFrame:
         """The PPP to expect at each TPR of the front: `tpr`, `low`, `high`."""
@@ -55,3 +67,7 @@ class Resamples:
         ]
         low, high = np.quantile(ppp, [0.5 - CONFIDENCE / 2, 0.5 + CONFIDENCE / 2], axis=0)
         return pd.DataFrame({"tpr": (ranks + 1) / positives, "low": low, "high": high})
+
+
+def _rates(scores: Floats, y: Ints, threshold: float) -> Floats:
+    return np.divide(counts_at(scores, y, threshold), (y.sum(), len(y) - y.sum()))

@@ -105,14 +105,14 @@ def _catalogue_button() -> None:
 def _general_inputs(
     dataset: Dataset, usual: Settings, kept: Callable[[str], dict[str, Any]]
 ) -> Settings:
-    given, usual_folds = dataset.folds is not None, PRESETS[usual.preset].folds
+    given = dataset.folds is not None
     with st.container(horizontal=True, vertical_alignment="bottom"):
         folds = st.number_input(
             "Folds",
             2,
             MAX_FOLDS,
-            None if given else usual_folds,
-            placeholder="From your fold column" if given else None,
+            None,
+            placeholder="From your fold column" if given else "The preset’s",
             disabled=given,
             help=help_for("folds"),
             **kept("folds"),
@@ -136,7 +136,7 @@ def _general_inputs(
         )
     return replace(
         usual,
-        folds=None if folds == usual_folds else folds,
+        folds=folds,
         reserve=reserve or 0,
         seed=seed or 0,
         ensembles=None if ensembles == usual.builds_ensembles else ensembles,

@@ -147,7 +147,10 @@ def test_a_large_table_is_sampled_and_every_row_is_still_scored(monkeypatch):
     found = occ.search(X, y, methods=["logistic"])
     assert (found.y == 1).sum() == 100 and found.scores.shape[1] == sampling.MIN_ROWS
     assert any("sample" in note for note in found.notes)
-    assert (found.scored(found.recommend())["accepted"] == truth).mean() > 0.95
+    right = found.scored(found.recommend())["accepted"] == truth
+    unseen = np.delete(right, found.rows)
+    assert unseen.mean() == pytest.approx(right[found.rows].mean(), abs=0.02)
+    assert unseen.mean() > 0.9
 
 
 def test_importance_finds_the_telling_column(result):
