@@ -25,16 +25,16 @@ POSITIVES = 200
 LAST_DRAWN = {
     "Models": ".st-key-heat-map .hm",
     "Inspect": ".st-key-boundary .contour",
-    "Apply": "[data-testid=stCode]",
+    "Apply": ".st-key-code",
     "Search": ".st-key-run",
     "Front": ".st-key-small-histogram .barlayer .point",
 }
 SHOWS_POINT = """point => {
     const [front, histogram] = ["front-chart", "small-histogram"].map(key =>
-        document.querySelector(`.st-key-${key} .js-plotly-plot`)._fullLayout)
+        document.querySelector(`.st-key-${key} .js-plotly-plot`))
     return document.querySelector(".st-key-answer").textContent.includes(`Model ${point.model}:`)
-        && Math.abs(front.yaxis._offset + front.yaxis.l2p(front.shapes[1].yanchor) - point.y) < 1
-        && histogram.uirevision === `view ${point.model}`
+        && Math.abs(front._fullData.at(-1).y[0] - point.tpr) < 1e-6
+        && histogram.layout.uirevision === `view ${point.model}`
 }"""
 
 Row = tuple[str, object, str]
@@ -66,7 +66,8 @@ def _large_analysis(store: Store, rows: int) -> str:
     table.iloc[: rows // 10, :3] += 2
     table["label"] = (table.index < POSITIVES).astype(int)
     analysis = store.create(Source(File("large.csv", safe_csv(table))))
-    grid = {"ocsvm": {"gamma": np.geomspace(0.01, 3, 25), "nu": np.linspace(0.02, 0.6, 20)}}
+    gamma, nu = np.geomspace(0.01, 3, 25).round(4), np.linspace(0.02, 0.59, 20).round(2)
+    grid = {"ocsvm": {"gamma": gamma.tolist(), "nu": nu.tolist()}}
     store.save_result(analysis, occ.search(store.dataset(analysis), grid=grid))
     return analysis
 

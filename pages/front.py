@@ -23,7 +23,7 @@ with choice:
     choice_panel(shown)
     with st.container(horizontal=True):
         go_button("Inspect", "inspect")
-        go_button("Apply", "apply", primary=True)
+        go_button("Apply", "apply", "primary")
 
 st.subheader("Points on the front", anchor=False, help="Click a row to choose it.")
 points_table(shown)

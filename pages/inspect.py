@@ -1,11 +1,13 @@
 """The chosen model up close."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
 from occ_core.ui import inspect
 from occ_core.ui.answer import answer_bar, result_page
+from occ_core.ui.shown import Shown
 
 shown = result_page("Inspect")
 answer_bar(shown)
@@ -20,7 +22,7 @@ with boundary, st.container(horizontal=True, vertical_alignment="center"):
     st.subheader("Decision boundary", anchor=False, width="content")
     columns = inspect.plane_input(shown)
 
-panels = {
+panels: dict[str, Callable[[Shown], None]] = {
     "Rows nearest the threshold": inspect.nearest_panel,
     "Which columns matter": inspect.importance_panel,
     "Compare models side by side": partial(inspect.compare_panel, columns=columns),

@@ -111,8 +111,8 @@ def _part_traces(
         marker = {"color": MODEL, "size": 10 if len(centers) < 40 else 4, "symbol": "diamond"}
         traces.append(_markers(centers, "Centres", marker))
     if support_vectors is not None:
-        marker = {"color": MODEL, "size": 12, "symbol": "circle-open", "line": {"width": 1.5}}
-        traces.append(_markers(support_vectors, "Support vectors", marker))
+        ring = {"color": MODEL, "size": 12, "symbol": "circle-open", "line": {"width": 1.5}}
+        traces.append(_markers(support_vectors, "Support vectors", ring))
     return [trace | {"hoverinfo": "skip"} for trace in traces]
 
 

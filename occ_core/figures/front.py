@@ -14,6 +14,7 @@ from occ_core.figures.theme import (
     DASHES,
     FRONT,
     MODEL,
+    MOVING,
     SERIES,
     UNLABELED,
     faded,
@@ -34,6 +35,7 @@ LABEL_GAP = 0.06  # of the axis
 # It counts all markers up to this size as equal, so the front wins.
 MARKER = 6
 _QUIET_LABEL = {"showarrow": False, "yshift": 12, "font": {"color": UNLABELED, "size": 12}}
+_OF_CHOICE = {"meta": MOVING, "hoverinfo": "skip"}
 _RATES = "TPR %{y:.1%}, PPP %{x:.2%}<br>Threshold %{customdata[1]:.4g}<extra></extra>"
 
 
@@ -47,29 +49,28 @@ def front_figure(
 ) -> go.Figure:
     """`curve` is the chosen model's, from `result.curve`.
 
-    A point's `customdata` is its model and threshold. The choice is drawn with shapes, which a
-    page can move without redrawing the points.
+    A point's `customdata` is its model and threshold.
     """
     quiet = 0.4 if sub_fronts else 1.0
     own = candidates.own.iloc[spaced(len(candidates.own), OWN_POINTS)]
     traces = [
         _band(candidates.band),
-        _points(candidates.cloud, "All candidates", UNLABELED, size=4, opacity=0.45 * quiet),
+        _points(candidates.cloud, "Candidates", UNLABELED, size=4, opacity=0.45 * quiet),
         _points(own, "Own thresholds", MODEL, candidates.labels, symbol="diamond", opacity=quiet),
         *(_sub_front(part, place) for place, part in enumerate(sub_fronts[:SUB_FRONTS])),
         _steps(candidates.front, "Pareto front", FRONT, candidates.labels) | {"legendrank": 1},
     ]
-    shapes, annotations, extent = [], [], candidates.extent
+    extent = candidates.extent
+    labels: list[dict[str, Any]] = []
     if choice:
         x = float(candidates.position(choice.tpr, choice.ppp))
         extent = extent if x < extent else min(1.0, 1.25 * x)
-        shapes += [] if curve is None else [_path(candidates, curve)]
-        shapes.append(_ring(x, choice.tpr))
-        annotations.append(_label(x, choice.tpr, to_left=x > 0.2 * extent))
+        if curve is not None:
+            traces.insert(-1, _curve(candidates, curve))
+        traces.append(_ring(x, choice.tpr))
     if choice and choice.share:
         lines, labels = _precision_lines(candidates, choice.share.value, extent)
         traces.insert(1, lines)
-        annotations += labels
     xaxis = {"title": candidates.axis, "range": [-0.015 * extent, extent * 1.01]}
     yaxis = {"title": "Positives found (TPR)", "range": [-0.02, 1.08], "tickformat": ".0%"}
     return themed(
@@ -77,8 +78,7 @@ def front_figure(
         height,
         xaxis=xaxis | {"tickformat": ".3~%"},
         yaxis=yaxis,
-        shapes=shapes,
-        annotations=annotations,
+        annotations=labels,
         legend2={"x": 0.98, "xanchor": "right", "y": 0.03, "yanchor": "bottom", "maxheight": 0.7},
     )
 
@@ -139,38 +139,18 @@ def _precision_lines(
             labels.append({"x": tpr * top, "y": tpr, "text": f"{precision:.0%}", **_QUIET_LABEL})
             last = top
     line = {"color": UNLABELED, "width": 1, "dash": "dot"}
-    trace = {"x": x, "y": y, "name": "Estimated precision", "mode": "lines", "line": line}
+    trace = {"x": x, "y": y, "name": "Est. precision", "mode": "lines", "line": line}
     return trace | {"hoverinfo": "skip", "legendrank": 2000}, labels
 
 
-def _path(candidates: Candidates, curve: pd.DataFrame) -> dict[str, Any]:
+def _curve(candidates: Candidates, curve: pd.DataFrame) -> dict[str, Any]:
     tpr, ppp = curve[["tpr", "ppp"]].to_numpy()[spaced(len(curve), LINE_POINTS)].T
-    steps = (f"H{x:.6f}V{y:.6f}" for x, y in zip(candidates.position(tpr, ppp), tpr, strict=True))
-    line = {"color": CHOICE, "width": 1.5}
-    return {"type": "path", "path": "M0,0" + "".join(steps), "line": line, "layer": "between"}
+    line = {"color": CHOICE, "width": 1.5, "shape": "hv"}
+    points = {"x": candidates.position(tpr, ppp).tolist(), "y": tpr.tolist()}
+    return {**points, "showlegend": False, "mode": "lines", "line": line, **_OF_CHOICE}
 
 
 def _ring(x: float, y: float) -> dict[str, Any]:
-    return {
-        "type": "circle",
-        **{"xsizemode": "pixel", "xanchor": x, "x0": -9, "x1": 9},
-        **{"ysizemode": "pixel", "yanchor": y, "y0": -9, "y1": 9},
-        "line": {"color": CHOICE, "width": 3},
-    }
-
-
-def _label(x: float, y: float, to_left: bool) -> dict[str, Any]:
-    return {
-        "x": x,
-        "y": y,
-        "text": "Choice",
-        # Left of the front there is nothing to hide.
-        "ax": -64 if to_left else 56,
-        "ay": -6 if to_left else 32,
-        "standoff": 10,
-        "arrowcolor": CHOICE,
-        "arrowwidth": 1.5,
-        "bgcolor": CHOICE,
-        "borderpad": 3,
-        "font": {"color": "black", "size": 12},
-    }
+    marker = {"color": CHOICE, "size": 20, "symbol": "circle-open", "line": {"width": 4}}
+    ring = {"x": [x], "y": [y], "name": "Choice", "mode": "markers", "marker": marker}
+    return ring | _OF_CHOICE | {"legendrank": 0}

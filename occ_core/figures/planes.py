@@ -98,7 +98,7 @@ def _column_plane(
     typical = _typical(drawn, labels)
 
     def lift(at: Floats) -> pd.DataFrame:
-        lifted = typical.iloc[np.zeros(len(at), int)].reset_index(drop=True)
+        lifted = _repeated(typical, len(at))
         for name, values in zip(columns, at.T, strict=False):
             if name in levels:
                 values = levels[name][values.round().clip(0, len(levels[name]) - 1).astype(int)]
@@ -125,11 +125,11 @@ def _component_plane(
     # The slice goes through the positives; through the mean of all rows it could miss them.
     centre = standard[labels > 0].mean(axis=0) if (labels > 0).any() else standard.mean(axis=0)
     offset = centre - centre @ components.T @ components
-    rest = _typical(drawn.drop(columns=numeric), labels)
+    rest, order = _typical(drawn.drop(columns=numeric), labels), drawn.columns
 
     def lift(at: Floats) -> pd.DataFrame:
         numbers = pd.DataFrame((at @ components + offset) * spread + mean, columns=numeric)
-        return numbers.join(rest.iloc[np.zeros(len(at), int)].reset_index(drop=True))[drawn.columns]
+        return numbers.join(_repeated(rest, len(at)))[order]
 
     first, second = (Axis(f"Component {k + 1} ({shares[k]:.0%} of the variance)") for k in (0, 1))
     caption = (
@@ -144,6 +144,10 @@ _SLICE = (
     "The scores are those of a slice {}. Rows are projected onto it, so a row may be accepted "
     "though drawn outside the line, or the reverse."
 )
+
+
+def _repeated(row: pd.DataFrame, count: int) -> pd.DataFrame:
+    return row.iloc[np.zeros(count, int)].reset_index(drop=True)
 
 
 def _is_numeric(kind: object) -> bool:

@@ -21,6 +21,9 @@ MODEL = "#9468cf"  # what a model brings itself: its own threshold, centres, sup
 SERIES = ("#56b4e9", "#c9a800", "#e06fc0", "#a6764d", "#6673e5", "#7aa83c", "#d64545")
 DASHES = ("solid", "dash", "dot", "dashdot")
 
+# The `meta` of a trace whose `x` and `y` (plain lists) a page may update without a full redraw.
+MOVING = "moving"
+
 
 def faded(colour: str, opacity: float) -> str:
     red, green, blue = hex_to_rgb(colour)

@@ -49,7 +49,7 @@ def readings(choice: Choice) -> list[Reading]:
         ("share", "Share of positives", choice.share),
     ]
     found = [
-        Reading(term, title, percent(e.value), _interval(e, percent(e.low), percent(e.high)))
+        Reading(term, title, percent(e.value), _interval(e, *_percents(e)))
         for term, title, e in shares
         if e
     ]
@@ -152,6 +152,11 @@ def sub_front_line(by: str, parts: Sequence[SubFront]) -> str:
         f"and saves {best.fits_saved:,} fits. For the same TPR, that costs {best.mean_loss:.1%} "
         f"more PPP on average, and {best.worst_loss:.1%} at worst."
     )
+
+
+def _percents(estimate: Estimate) -> tuple[str, str]:
+    low, high = percent(estimate.low), percent(estimate.high)
+    return (low, high) if low != high else (f"{estimate.low:.2%}", f"{estimate.high:.2%}")
 
 
 def _interval(estimate: Estimate, low: str, high: str) -> str:

@@ -1,5 +1,7 @@
 """The choice in plain words, as each result page opens with it."""
 
+from typing import Literal
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -76,7 +78,6 @@ def _origin(shown: Shown) -> None:
             )
 
 
-def go_button(label: str, page: str, primary: bool = False) -> None:
-    kind = "primary" if primary else "secondary"
+def go_button(label: str, page: str, kind: Literal["primary", "secondary"] = "secondary") -> None:
     if st.button(label, type=kind, icon=":material/arrow_forward:", icon_position="right"):
         session.go(page)

@@ -153,9 +153,12 @@ def take_away_panel(shown: Shown, evaluation: Evaluation | None) -> None:
         with st.container(horizontal=True):
             _download(shown, "Models", lambda: safe_csv(result.models.reset_index()), "models.csv")
             _download(shown, "Front", lambda: labeled(shown.candidates.front), "front.csv")
-    with st.expander("Python code that repeats this analysis", icon=":material/code:"):
-        st.code(code, "python", wrap_lines=True)
-        _download(shown, "Download code", lambda: code, "analysis.py")
+    label = "Python code that repeats this analysis"
+    expander = st.expander(label, key="code", icon=":material/code:", on_change="rerun")
+    if expander.open:
+        with expander:
+            st.code(code, "python", wrap_lines=True)
+            _download(shown, "Download code", lambda: code, "analysis.py")
 
 
 def _download(

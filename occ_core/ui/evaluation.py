@@ -56,8 +56,9 @@ def _labeled_rows(shown: Shown) -> tuple[pd.DataFrame, Floats] | None:
 def _evaluate(shown: Shown, rows: pd.DataFrame, scores: Floats) -> Evaluation | None:
     likely, likely_positive = guess_truth(rows, shown.result.dataset.roles)
     names = list(rows.columns)
+    place = names.index(likely) if likely else None
     with st.container(horizontal=True):
-        column = st.selectbox("Column of true classes", names, likely and names.index(likely))
+        column = st.selectbox("Column of true classes", names, place)
         if column is None:
             return None
         values = list(truth_classes(rows[column]).counts)

@@ -1,12 +1,17 @@
 """The parts of the Models page."""
 
+from collections.abc import Mapping
+
 import streamlit as st
 
 from occ_core import figures
+from occ_core.errors import OccError
 from occ_core.figures.parameters import varied_parameters
+from occ_core.models.catalogue.entry import Grid
 from occ_core.models.spec import ENSEMBLE
 from occ_core.reporting import summary
 from occ_core.reporting.tables import HEADINGS, model_table
+from occ_core.searching.plan import extension_plan
 from occ_core.ui import session
 from occ_core.ui.charts import chart
 from occ_core.ui.controls import filter_button
@@ -83,27 +88,26 @@ def failures_panel(shown: Shown) -> None:
 
 
 def _search_on(shown: Shown, method: str) -> None:
-    result, locked = shown.result, not session.may_change()
-    edges = result.edges(method)
+    edges = shown.result.edges(method)
     for edge in edges:
         with st.container(border=True):
             st.markdown(
                 f":material/arrow_outward: This method's best model has the **{edge.side} "
                 f"{plain(edge.parameter)}** tried ({edge.value:g}). A better one may lie beyond."
             )
-            st.button(
-                f"Extend {plain(edge.parameter)}",
-                on_click=session.extend,
-                args=(edge.grid,),
-                disabled=locked,
-            )
+            _extend_button(shown, f"Extend {plain(edge.parameter)}", edge.grid)
     if not edges:
         st.markdown(":material/check: This method's best model lies inside its grid.")
-    st.button(
-        "Refine around the best",
-        icon=":material/zoom_in:",
-        on_click=session.extend,
-        args=(result.refined_grid(method),),
-        disabled=locked,
-    )
+    _extend_button(shown, "Refine around the best", shown.result.refined_grid(method))
     st.caption("Only the new models are fitted, on the same folds.")
+
+
+def _extend_button(shown: Shown, label: str, grid: Mapping[str, Grid]) -> None:
+    if st.button(label, disabled=not session.may_change()):
+        try:
+            extension_plan(shown.result, grid)  # refuses here, and not as a failed search
+            session.extend(dict(grid))
+        except OccError as error:
+            st.info(plain(error))
+        else:
+            st.rerun()

@@ -33,6 +33,9 @@ def require_result() -> tuple[Search, SearchResult]:
         st.stop()
     if (result := session.result()) is None:
         ending(status)
+        if earlier := [each for each in session.store().searches(search.analysis) if each.models]:
+            last = search.analysis, earlier[-1].number
+            st.button("Back to the last result", on_click=session.open_analysis, args=last)
         _next_step("No result", "Change the settings and search again.", "search")
     if status.state != "done":
         ending(status)

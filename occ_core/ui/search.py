@@ -76,7 +76,7 @@ def settings_form(analysis: str, dataset: Dataset, preset: str) -> Settings:
             "Methods", METHODS, usual, format_func=titles.__getitem__, **kept("methods")
         )
         _catalogue_button()
-    grid, mistakes = {}, []
+    grid, mistakes = {}, list[str]()
     for method in map(METHODS.__getitem__, methods):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{plain(method.title)}**", width=230)
@@ -149,7 +149,7 @@ def _grid_inputs(
     """A mistake is noted and not raised, so that the rest of the form stays on the page."""
     # Each scaling has values of its own, which would make no sense combined.
     models = [m for m in models if m.get(SCALING.name) == models[0].get(SCALING.name)]
-    grid = {}
+    grid: dict[str, list[Any]] = {}
     with st.container(border=True):
         st.caption(
             "Every combination is tried. Separate values with commas; decimals take a point."

@@ -6,12 +6,13 @@ _FRONT_POINT = """(plot, place) => {
     const trace = plot._fullData.find(trace => trace.name === "Pareto front")
     const { xaxis, yaxis } = plot._fullLayout
     const at = Math.round(place * (trace.x.length - 1))
-    return {
-        x: xaxis._offset + xaxis.l2p(trace.x[at]),
-        y: yaxis._offset + yaxis.l2p(trace.y[at]),
-        model: trace.customdata[at][0],
-        threshold: trace.customdata[at][1],
-    }
+    return [xaxis._offset + xaxis.l2p(trace.x[at]), yaxis._offset + yaxis.l2p(trace.y[at])]
+}"""
+# Where points crowd, the one under the mouse may be a neighbour of the one aimed at.
+_HOVERED = """([plot, y]) => {
+    const [point] = plot._hoverdata ?? []
+    if (!point || Math.abs(point.yaxis._offset + point.yaxis.l2p(point.y) - y) > 5) return null
+    return { model: point.customdata[0], threshold: point.customdata[1], tpr: point.y }
 }"""
 
 
@@ -54,10 +55,9 @@ def point_at_front(page, place):
     """Hover over a point of the front, from 0 (highest TPR) to 1. Returns what the point is."""
     chart = plot(page, "front-chart")
     chart.scroll_into_view_if_needed()
-    point, box = chart.evaluate(_FRONT_POINT, place), chart.bounding_box()
-    page.mouse.move(box["x"] + point["x"], box["y"] + point["y"])
-    chart.locator(".hovertext").wait_for()
-    return point
+    (x, y), box = chart.evaluate(_FRONT_POINT, place), chart.bounding_box()
+    page.mouse.move(box["x"] + x, box["y"] + y)
+    return page.wait_for_function(_HOVERED, arg=[chart.element_handle(), y]).json_value()
 
 
 def click_front(page, place):

@@ -49,8 +49,12 @@ def test_zoom_survives_a_click(page, result):
         arg=[chart.element_handle(), whole[1]],
     )
     zoomed = chart.evaluate(X_RANGE)
+    ring = chart.locator(".scatterlayer .trace").last.locator(".point")
+    ring_at = ring.get_attribute("transform")
     driving.click_front(page, 0.5)
     expect(answer(page)).to_contain_text("Your pick")
+    expect(ring).not_to_have_attribute("transform", ring_at)
+    assert chart.evaluate(X_RANGE) == zoomed
     page.get_by_role("button", name="Filter").click()
     driving.select(page, "Method", "Nearest neighbours")
     expect(chart.locator(".scatterlayer .trace").nth(3).locator(".point")).to_have_count(2)

@@ -17,7 +17,7 @@ def trace(figure, name):
 
 
 @pytest.mark.parametrize("pooled", [False, True])
-@pytest.mark.parametrize("name", ["Pareto front", "Own thresholds", "All candidates"])
+@pytest.mark.parametrize("name", ["Pareto front", "Own thresholds", "Candidates"])
 def test_every_point_lies_where_its_model_and_threshold_put_it(result, name, pooled):
     points = trace(figures.front_figure(figures.candidates_of(result, pooled=pooled)), name)
     model, threshold = np.transpose(points.customdata)
@@ -27,12 +27,12 @@ def test_every_point_lies_where_its_model_and_threshold_put_it(result, name, poo
     np.testing.assert_allclose(points.x, counted.mean(axis=1), atol=1e-6)
 
 
-def test_a_new_choice_changes_no_trace(result):
+def test_a_new_choice_changes_only_the_traces_marked_as_moving(result):
     candidates = figures.candidates_of(result)
     choices = [result.recommend("recall", recall) for recall in (0.5, 0.8)]
     first, second = (figures.front_figure(candidates, choice).to_dict() for choice in choices)
-    assert first["data"] == second["data"]
-    assert second["layout"]["shapes"][-1]["yanchor"] == choices[1].tpr
+    changed = [new for old, new in zip(first["data"], second["data"], strict=True) if old != new]
+    assert [(each["meta"], each["y"]) for each in changed] == [("moving", [choices[1].tpr])]
 
 
 def test_precision_lines_follow_the_share(result):

@@ -10,7 +10,7 @@ from occ_core.store.analyses import Store
 from tests.browser.servers import ROOT
 from tests.scenes import blobs, searched, source_of
 
-PANELS = ("guarantee", "filter", *(f"panel-{place}" for place in range(4)))
+PANELS = ("guarantee", "filter", "code", *(f"panel-{place}" for place in range(4)))
 DESCRIPTIONS = {"grid": {"knndd": {"k": [2, 5]}, "gauss_dd": {}}}
 
 

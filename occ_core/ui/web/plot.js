@@ -7,6 +7,9 @@ const CONFIG = {
   modeBarButtonsToRemove: ["select2d", "lasso2d", "autoScale2d", "zoomIn2d", "zoomOut2d"],
 }
 
+const MOVING = "moving" // as in figures/theme.py
+const AT_ONCE = { transition: { duration: 0 }, frame: { duration: 0, redraw: false } }
+
 function loadPlotly(address) {
   window.occPlotly ??= new Promise((resolve, reject) => {
     const script = document.createElement("script")
@@ -32,6 +35,13 @@ function keepZoom(plot, layout) {
   plot.home = ranges(layout)
 }
 
+// Any other way of updating a figure redraws all its points, which would make a click slow.
+async function move(Plotly, plot, data) {
+  const traces = [...data.keys()].filter(place => data[place].meta === MOVING)
+  const frame = { traces, data: traces.map(place => ({ x: data[place].x, y: data[place].y })) }
+  if (traces.length) await Plotly.animate(plot, frame, AT_ONCE)
+}
+
 async function draw(plot, { figure, library, alt, view }, config = {}) {
   const { data, layout } = JSON.parse(figure)
   plot.style.height = `${layout.height}px`
@@ -46,11 +56,10 @@ async function draw(plot, { figure, library, alt, view }, config = {}) {
   layout.template.data = { heatmap: [{ textfont: { color: text } }] }
   layout.uirevision = view
 
-  // Shapes and annotations redraw without the traces, which is what makes a click quick.
-  const { shapes = [], annotations = [], ...frame } = layout
-  const content = JSON.stringify([data, frame])
+  const still = data.map(trace => (trace.meta === MOVING ? null : trace))
+  const content = JSON.stringify([still, layout])
   if (content === plot.content) {
-    await Plotly.relayout(plot, { shapes, annotations })
+    await move(Plotly, plot, data)
   } else {
     keepZoom(plot, layout)
     plot.content = content
