@@ -14,9 +14,9 @@ from tests.browser.servers import Server, launch_chromium
 IMAGES = Path(__file__).parent / "images"
 # By page: the example, the colour scheme, the height, and the chart that is drawn last.
 PICTURES = {
-    "front": ("landsat", "light", 940, "small-histogram"),
-    "inspect": ("bananas", "light", 800, "boundary"),
-    "models": ("landsat", "dark", 1180, "heat-map"),
+    "front": ("landsat", "light", 915, "small-histogram"),
+    "inspect": ("bananas", "light", 790, "boundary"),
+    "models": ("landsat", "dark", 1210, "heat-map"),
 }
 
 

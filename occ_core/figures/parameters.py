@@ -14,6 +14,7 @@ from occ_core.searching.result import SearchResult
 
 UNSET = "unset"
 LABELED_CELLS = 150
+LOWER_IS_BETTER = ("rank", "ppp")
 
 
 @dataclass(frozen=True)
@@ -53,12 +54,18 @@ def varied_parameters(result: SearchResult, method: str | None = None) -> list[s
     return [str(name) for name in counts.index[counts > 1]]
 
 
+def ranked_models(result: SearchResult) -> pd.DataFrame:
+    """`result.models`, best first, with their `rank` from 1."""
+    return result.models.loc[result.ranked()].assign(rank=range(1, len(result.specs) + 1))
+
+
 def parameter_grid(
-    result: SearchResult, method: str, x: str, y: str | None = None, metric: str = "puAuc"
+    result: SearchResult, method: str, x: str, y: str | None = None, metric: str = "rank"
 ) -> ParameterGrid:
-    """`metric` is a column of `result.models`. For PPP, the best is the lowest."""
-    models = result.models[result.models["method"] == method]
-    models = models.sort_values(metric, ascending=metric != "ppp", kind="stable")
+    """`metric` is "rank" or a column of `result.models`."""
+    models = ranked_models(result)
+    models = models[models["method"] == method]
+    models = models.sort_values(metric, ascending=metric not in LOWER_IS_BETTER, kind="stable")
     columns = value_names(models[x]).cat
     rows = (value_names(models[y]) if y else pd.Series("", models.index, "category")).cat
     values, best = np.full((2, len(rows.categories), len(columns.categories)), np.nan)
@@ -73,11 +80,14 @@ def parameter_grid(
 def heat_map_figure(grid: ParameterGrid, chosen: int | None = None) -> go.Figure:
     """A cell's `customdata` is its model. That of the `chosen` model is outlined."""
     # Coloured by rank, or one poor corner would make all the good models look alike.
-    ranks = pd.Series(grid.values.ravel()).rank(ascending=grid.metric != "ppp", pct=True)
+    ranks = pd.Series(grid.values.ravel()).rank(
+        ascending=grid.metric not in LOWER_IS_BETTER, pct=True
+    )
+    number = "%.0f" if grid.metric == "rank" else "%.3f"
     heat = {
         "type": "heatmap",
         "z": ranks.to_numpy().reshape(grid.values.shape),
-        "text": np.where(np.isnan(grid.values), "", np.char.mod("%.3f", grid.values)),
+        "text": np.where(np.isnan(grid.values), "", np.char.mod(number, grid.values)),
         "customdata": grid.models[..., None].tolist(),
         "colorscale": [[0, faded(FRONT, 0.05)], [0.6, faded(FRONT, 0.25)], [1, faded(FRONT, 0.7)]],
         "texttemplate": "%{text}" * (grid.values.size <= LABELED_CELLS),

@@ -76,7 +76,8 @@ GLOSSARY = {
     "front": Term(
         "Pareto front",
         "A candidate is one model at one threshold. It is on the front if no other finds as many "
-        "positives while flagging fewer rows. Up and to the left is better.",
+        "positives while flagging fewer rows. Up and to the left is better. The "
+        "recommendation may lie just beside the front, whose own points are partly lucky.",
     ),
     "band": Term(
         "Uncertainty band", "Where the front falls in 90% of resamples of the held-out rows."
@@ -88,6 +89,11 @@ GLOSSARY = {
     ),
     "own": Term(
         "Own threshold", "Where a model cuts by itself, such as at 0 for a support vector machine."
+    ),
+    "rank": Term(
+        "Rank",
+        "The order that the recommendation goes by. A model ranks high if it flags few rows "
+        "along its whole curve, not just at one threshold.",
     ),
     "tied": Term(
         "Tied with the best",

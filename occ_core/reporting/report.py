@@ -19,7 +19,18 @@ from occ_core.selection.choice import Choice
 from occ_core.selection.evaluation import Evaluation
 
 MODELS_LISTED = 15
-TERMS = ("threshold", "held_out", "interval", "front", "band", "own", "tied", "puAuc", "puF")
+TERMS = (
+    "threshold",
+    "held_out",
+    "interval",
+    "front",
+    "band",
+    "own",
+    "rank",
+    "tied",
+    "puAuc",
+    "puF",
+)
 
 
 def report(

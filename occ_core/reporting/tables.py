@@ -7,7 +7,7 @@ import pandas as pd
 
 from occ_core.arrays import Floats, Ints
 from occ_core.figures.candidates import Candidates
-from occ_core.figures.parameters import value_name, value_names
+from occ_core.figures.parameters import ranked_models, value_name, value_names
 from occ_core.reporting.summary import method_title
 from occ_core.searching.result import SearchResult
 from occ_core.selection.metrics import METRICS, estimated_f1, estimated_precision
@@ -17,6 +17,7 @@ COLUMNS_SHOWN = 100
 
 # The heading of each column, and its term in the glossary.
 HEADINGS = {
+    "rank": ("Rank", "rank"),
     "model": ("Model", None),
     "method": ("Method", None),
     "parameters": ("Parameters", None),
@@ -46,8 +47,10 @@ def front_table(candidates: Candidates, share: float | None) -> pd.DataFrame:
 
 def model_table(result: SearchResult, candidates: Candidates, spread: bool = False) -> pd.DataFrame:
     """The candidates' models, best first. If they share a method, each parameter has a column."""
-    models = result.models.loc[candidates.own["model"]]
+    models = ranked_models(result)
+    models = models[models.index.isin(candidates.own["model"])]
     table = pd.DataFrame({"model": models.index, "method": models["method"].map(method_title)})
+    table.insert(0, "rank", models["rank"])
     if models["method"].nunique() == 1:
         for name, values in result.parameters.loc[models.index].iloc[:, 1:].items():
             if values.notna().any():
@@ -61,7 +64,7 @@ def model_table(result: SearchResult, candidates: Candidates, spread: bool = Fal
     table["own"] = models["threshold"]
     metrics = [name for name in METRICS if name != "puAuc"]
     table = table.join(models[[*metrics, *[f"{name}SD" for name in METRICS] * spread]])
-    return table.sort_values("puAuc", ascending=False, kind="stable").reset_index(drop=True)
+    return table.reset_index(drop=True)
 
 
 def sub_front_table(by: str, parts: Sequence[SubFront]) -> pd.DataFrame:

@@ -69,7 +69,7 @@ def boundary_chart(shown: Shown, columns: tuple[str, ...], key: str, height: int
 
 
 def boundary_panel(shown: Shown, columns: tuple[str, ...]) -> None:
-    boundary_chart(shown, columns, "boundary", 400)
+    boundary_chart(shown, columns, "boundary", 450)
     plane = shown.plane(columns)
     missed = "" if shown.surface(columns).crosses(shown.choice.threshold) else _NO_LINE
     st.caption(plain(f"{missed} {plane.caption} {plane.slice_note}"))

@@ -6,7 +6,7 @@ import streamlit as st
 
 from occ_core import figures
 from occ_core.errors import OccError
-from occ_core.figures.parameters import varied_parameters
+from occ_core.figures.parameters import ranked_models, varied_parameters
 from occ_core.models.catalogue.entry import Grid
 from occ_core.models.spec import ENSEMBLE
 from occ_core.reporting import summary
@@ -19,7 +19,7 @@ from occ_core.ui.shown import Shown, pick, pick_point
 from occ_core.ui.text import help_for, plain
 from occ_core.ui.widgets import result_table
 
-MAPPED = ("puAuc", "puF", "puF1", "puP", "tpr", "ppp")
+MAPPED = ("rank", "puAuc", "puF", "puF1", "puP", "tpr", "ppp")
 
 
 def models_panel(shown: Shown) -> None:
@@ -43,15 +43,14 @@ def models_panel(shown: Shown) -> None:
         "means over the folds, at each model's own threshold.",
         help=help_for("own"),
     )
-    if members := shown.result.blends.get(shown.choice.model):
-        names = "; ".join(summary.model_line(shown.result, member) for member in members.members)
-        st.caption(plain(f"The chosen ensemble blends these. {names}."))
+    if len(members := shown.result.members(shown.choice.model)) > 1:
+        st.caption(f"The chosen ensemble blends models {', '.join(map(str, sorted(members)))}.")
 
 
 def parameters_panel(shown: Shown) -> None:
     """One method's grid as a heat map, and ways to search on from its best model."""
     result = shown.result
-    ranked = result.models.sort_values("puAuc", ascending=False)["method"].unique()
+    ranked = ranked_models(result)["method"].unique()
     methods = [method for method in ranked if method != ENSEMBLE]
     st.subheader("Parameters", anchor=False)
     inputs = st.container(horizontal=True)

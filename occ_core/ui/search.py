@@ -35,7 +35,7 @@ class Outline:
             if self.seconds < 100
             else f"{self.seconds / 60:.0f} min"
         )
-        return f"{models:,} models · {self.fits:,} fits · roughly {time}"
+        return f"{models:,} models · {self.fits:,} fits on {self.fits // models} folds · roughly {time}"
 
 
 def outline_of(analysis: str, dataset: Dataset, settings: Settings) -> Outline:

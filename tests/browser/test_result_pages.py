@@ -97,8 +97,7 @@ def test_models_can_be_picked_and_the_grid_extended(page, result):
     driving.open_tab(page, "Models")
     plot(page, "heat-map")
     click_row(page, "model-table", 4)
-    fifth = result.models["puAuc"].sort_values(ascending=False, kind="stable").index[4]
-    expect(answer(page)).to_contain_text(f"Model {fifth}:")
+    expect(answer(page)).to_contain_text(f"Model {result.ranked()[4]}:")
     driving.select(page, "Method", "Biased SVM")
     expect(plot(page, "heat-map")).to_contain_text("c_unlabeled")
     cells = plot(page, "heat-map").locator(".nsewdrag")

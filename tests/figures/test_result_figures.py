@@ -77,7 +77,7 @@ def test_a_long_tail_does_not_squeeze_the_positives():
 
 def test_a_heat_map_cell_holds_its_best_model(result):
     assert varied_parameters(result, "biased_svm") == ["gamma", "c_unlabeled"]
-    grid = figures.parameter_grid(result, "biased_svm", "gamma")
+    grid = figures.parameter_grid(result, "biased_svm", "gamma", metric="puAuc")
     best = result.models.groupby("gamma")["puAuc"].max()
     assert grid.x_values == ["0.02", "0.1", "0.5"]
     np.testing.assert_array_equal(grid.values[0], best)
