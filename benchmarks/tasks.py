@@ -59,3 +59,25 @@ def draw_task(
     test = take(size, round(share * size))
     y = np.repeat([1, 0], [positives, unlabeled])
     return Task(name, X.iloc[rows], y, X.iloc[test], truth[test], share)
+
+
+def synthetic_task(positives: int, unlabeled: int, columns: int, seed: int = 0) -> Task:
+    """Noisy mixtures of six hidden variables, in which the positives form a ball."""
+    rng = np.random.default_rng(seed)
+    mixing = rng.normal(size=(6, columns))
+
+    def hidden(count: int) -> tuple[np.ndarray, Bools]:
+        values = rng.normal(size=(count, 6))
+        return values, np.linalg.norm(values - 0.7, axis=1) < 2.0
+
+    def observed(values: np.ndarray) -> pd.DataFrame:
+        X = rng.normal(size=(len(values), columns))
+        X += values @ mixing
+        return pd.DataFrame(X, copy=False).add_prefix("x")
+
+    pool, inside = hidden(15 * positives)
+    test, truth = hidden(TEST_ROWS)
+    X = observed(np.r_[pool[inside][:positives], hidden(unlabeled)[0]])
+    y = np.repeat([1, 0], [positives, unlabeled])
+    name = f"{positives:,} + {unlabeled:,} × {columns:,}"
+    return Task(name, X, y, observed(test), truth, float(inside.mean()))

@@ -1,8 +1,49 @@
-"""How long a task should take."""
+"""How long a task should take. `python -m benchmarks.calibrate` measures the rates."""
+
+import json
+from functools import cache
+from pathlib import Path
 
 from occ_core.models.catalogue.entry import Method, Scale
 
+RATES_FILE = Path(__file__).with_name("cost_rates.json")
+# The rates are for the default grid. Larger grids share work, so time grows more slowly.
+SHARING = 0.5
+# For a method that has not been measured.
+TYPICAL = {"models": 5, "task": 5e-3, "cell": 2e-7, "scored cell": 5e-8}
+RANK_SECONDS_PER_COLUMN, RANK_SECONDS_PER_CELL = 6e-5, 4e-8
 
-def task_seconds(method: Method, scale: Scale, models: int, held_out: int) -> float:
+
+def work_of(method: Method, scale: Scale, held_out: int) -> dict[str, float]:
+    """How much there is of each kind of work that a method's time may grow with."""
     rows = scale.positives + scale.negatives + scale.unlabeled * (method.kind == "pu")
-    return 0.002 + models * (0.3 * rows / method.max_rows + 2e-6 * held_out)
+    columns = scale.features
+    return {
+        "task": 1,
+        "column": columns,
+        "positive": min(scale.positives, 2000),
+        "positive root": min(scale.positives, 2000) * columns**0.5,
+        "row": rows,
+        "cell": rows * columns,
+        "pair": rows**2,
+        "pair cell": rows**2 * columns,
+        "covariance": rows * columns * min(rows, columns),
+        "scored": held_out,
+        "scored cell": held_out * columns,
+        "scored pair": held_out * rows,
+        "scored pair cell": held_out * rows * columns,
+    }
+
+
+def task_seconds(method: Method, scale: Scale, models: int, held_out: int, ranks: bool) -> float:
+    rates = _rates().get(method.name, TYPICAL)
+    work = work_of(method, scale, held_out)
+    seconds = sum(rates.get(kind, 0.0) * amount for kind, amount in work.items())
+    cells = work["cell"] + work["scored cell"]
+    ranking = RANK_SECONDS_PER_COLUMN * scale.features + RANK_SECONDS_PER_CELL * cells
+    return float(seconds * (models / rates["models"]) ** SHARING + ranks * ranking)
+
+
+@cache
+def _rates() -> dict[str, dict[str, float]]:
+    return dict(json.loads(RATES_FILE.read_text()))

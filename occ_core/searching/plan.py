@@ -121,9 +121,10 @@ def _tasks(data: SearchData, sample: Sample, specs: list[Spec]) -> list[Task]:
     rows = hashlib.sha256(sample.rows.tobytes() + sample.folds.tobytes()).hexdigest()
     held_out = len(data.labels) // data.fold_count
     tasks = []
-    for (name, _), group in groupby(sorted(specs, key=family), family):
+    for (name, scaling), group in groupby(sorted(specs, key=family), family):
         grid = tuple(group)
-        seconds = task_seconds(method_named(name), data.scale(grid[0]), len(grid), held_out)
+        scale = data.scale(grid[0])
+        seconds = task_seconds(method_named(name), scale, len(grid), held_out, scaling == "rank")
         content = repr([__version__, rows, data.seed, [spec.key for spec in grid]])
         digest = hashlib.sha256(content.encode()).hexdigest()[:24]
         tasks += [Task(f"{digest}-{fold}", grid, fold, seconds) for fold in range(data.fold_count)]
