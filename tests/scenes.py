@@ -36,7 +36,9 @@ def source_of(table, name="blobs.csv", **roles):
 def searched(store, source=None, **settings):
     """The id of a new analysis, and its result."""
     analysis = store.create(source or source_of(blobs()))
-    store.save_result(analysis, occ.search(store.dataset(analysis), **({"grid": GRID} | settings)))
+    store.save_result(
+        analysis, occ.search(store.dataset(analysis), **({"grid": GRID, "folds": 5} | settings))
+    )
     return analysis, store.result(analysis)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from occ_core.data.dataset import Dataset
+from occ_core.data.wording import counted
 from occ_core.errors import OccError
 from occ_core.models.catalogue import METHODS
 from occ_core.models.catalogue.entry import SCALING, SEED, Method, Params
@@ -30,12 +31,10 @@ class Outline:
     @property
     def cost(self) -> str:
         models = sum(map(len, self.grid.values()))
-        time = (
-            f"{max(self.seconds, 1):.0f} s"
-            if self.seconds < 100
-            else f"{self.seconds / 60:.0f} min"
-        )
-        return f"{models:,} models · {self.fits:,} fits on {self.fits // models} folds · roughly {time}"
+        seconds = max(self.seconds, 1)
+        time = f"{seconds:.0f} s" if seconds < 100 else f"{seconds / 60:.0f} min"
+        fits = f"{self.fits:,} fits on {self.fits // models} folds"
+        return f"{counted(models, 'model')} · {fits} · roughly {time}"
 
 
 def outline_of(analysis: str, dataset: Dataset, settings: Settings) -> Outline:
