@@ -1,7 +1,5 @@
 """One dashboard and one Chromium for all browser tests; each page is a visitor of its own."""
 
-import os
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -9,7 +7,7 @@ from occ_core.store.analyses import Store
 from tests.browser.servers import Server, launch_chromium
 
 # Long enough for a loaded machine, and for the first compilation of the kernels.
-PATIENCE_MS = int(os.environ.get("PATIENCE_MS", "180000"))
+PATIENCE_MS = 180_000
 expect.set_options(timeout=PATIENCE_MS)
 
 
