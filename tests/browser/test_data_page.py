@@ -1,10 +1,13 @@
 import re
+from contextlib import suppress
 from urllib.parse import parse_qs, urlparse
 
 import numpy as np
 import pytest
+from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect
 
+from tests.browser.servers import wait_for
 from tests.data.tables import survey, to_csv, to_xlsx
 
 
@@ -34,9 +37,18 @@ def open_section(page, title):
 def choose(page, label, option):
     settle(page)
     box = page.get_by_role("combobox", name=re.compile(label))
-    box.click()
-    box.fill(option)
-    page.get_by_role("option", name=option).first.click()
+    item = page.get_by_role("option", name=option).first
+
+    def pick():
+        # A list closes when the page scrolls, as it does while a section is still opening.
+        with suppress(BrowserTimeout):
+            box.click()
+            box.fill("")
+            box.fill(option)
+            item.click(timeout=10_000)
+            return True
+
+    wait_for(pick, seconds=120)
     box.blur()
 
 
