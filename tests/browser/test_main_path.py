@@ -22,7 +22,6 @@ def test_landsat_from_upload_to_scored_rows(page, server, tmp_path):
     page.get_by_role("button", name="Continue to Search").click()
     page.get_by_text("Quick", exact=True).click()
     page.get_by_role("button", name="Run search").click()
-    expect(page.get_by_role("progressbar")).to_be_visible()
     expect(driving.answer(page)).to_contain_text("Recommended")
 
     point = driving.click_front(page, 0.1)

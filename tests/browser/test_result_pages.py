@@ -127,6 +127,20 @@ def test_dragging_the_threshold_needs_no_server(page, result):
     expect(answer(page)).to_contain_text(f"at threshold {threshold}.")
 
 
+def test_the_slider_and_its_histogram_follow_the_model(page, result):
+    page.goto(page.url.replace("/front", "/inspect") + "&model=7")  # its scores are distances
+    histogram = plot(page, "threshold-histogram")
+    expect(histogram).to_contain_text("Training positives")
+    page.get_by_role("button", name="Undo pick").click()
+    choice = result.recommend()
+    expect(page.locator(".occ-readouts b").first).to_have_text(f"{choice.threshold:.4g}")
+    page.get_by_role("slider", name="Threshold").press("Home")
+    expect(answer(page)).to_contain_text("Your pick")
+    lowest = float(driving.address(page)["threshold"])
+    assert lowest == pytest.approx(histogram.evaluate(X_RANGE)[0])
+    assert choice.model != 7
+
+
 def test_inspect_panels(page, result):
     driving.open_tab(page, "Inspect")
     expect(plot(page, "threshold-histogram")).to_contain_text("Training positives")

@@ -41,6 +41,7 @@ def test_a_search_can_be_cancelled(page, server, store):
     page.goto(f"{server.url}/search?analysis={analysis}")
     page.get_by_text("Thorough", exact=True).click()
     page.get_by_role("button", name="Run search").click()
+    expect(page.get_by_role("progressbar")).to_be_visible()
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_text("The search was cancelled.")).to_be_visible()
     expect(page.get_by_role("button", name="Resume")).to_be_visible()

@@ -26,13 +26,13 @@ function loadPlotly(address) {
 
 // Plotly keeps a user's zoom only while the figure asks for the ranges that it asked for before.
 function keepZoom(plot, layout) {
-  const axes = ["xaxis", "yaxis"]
-  const ranges = of => JSON.stringify(axes.map(axis => of[axis]?.range))
+  const axes = ["xaxis", "yaxis"].filter(axis => layout[axis]?.range)
   const sameView = plot.content && plot.layout.uirevision === layout.uirevision
-  if (sameView && plot.home !== ranges(plot.layout)) {
-    JSON.parse(plot.home).forEach((range, place) => range && (layout[axes[place]].range = range))
+  const asked = sameView ? axes.filter(axis => plot.home[axis]) : []
+  if (asked.some(axis => String(plot.home[axis]) !== String(plot.layout[axis].range))) {
+    for (const axis of asked) layout[axis].range = plot.home[axis]
   }
-  plot.home = ranges(layout)
+  plot.home = Object.fromEntries(axes.map(axis => [axis, [...layout[axis].range]]))
 }
 
 // Any other way of updating a figure redraws all its points, which would make a click slow.
