@@ -49,6 +49,7 @@ def test_zoom_survives_a_click(page, result):
         arg=[chart.element_handle(), whole[1]],
     )
     zoomed = chart.evaluate(X_RANGE)
+    page.wait_for_timeout(400)  # or the drag and the click would make a double click
     ring = chart.locator(".scatterlayer .trace").last.locator(".point")
     ring_at = ring.get_attribute("transform")
     driving.click_front(page, 0.5)
