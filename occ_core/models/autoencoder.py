@@ -5,8 +5,8 @@ from scipy.optimize import minimize
 
 from occ_core.arrays import Floats
 from occ_core.errors import OccError
-from occ_core.models.base import Description
 from occ_core.models.catalogue.entry import Params
+from occ_core.models.description import Description
 from occ_core.numerics.spectrum import (
     MIN_ROWS_FOR_SCALES,
     column_scales,

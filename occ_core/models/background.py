@@ -4,7 +4,7 @@ import numpy as np
 
 from occ_core.arrays import Floats
 from occ_core.errors import OccError
-from occ_core.models.base import Description
+from occ_core.models.description import Description
 
 
 def threshold_above(background: float, model: Description, held_out: Floats) -> float:

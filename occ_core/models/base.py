@@ -17,18 +17,10 @@ from occ_core.arrays import Floats, Ints, State
 from occ_core.errors import OccError
 from occ_core.models.catalogue import method_of
 from occ_core.models.catalogue.entry import Params
-from occ_core.models.thresholds import held_out_threshold, training_threshold
-from occ_core.numerics.neighbours import distinct_rows
-from occ_core.numerics.threads import map_threads, one_blas_thread
+from occ_core.numerics.threads import one_blas_thread
 
 # One model's scores, or why it has none.
 Outcome = Floats | Exception
-
-THRESHOLD_FOLDS = 10
-# Folds are refitted until there are this many held-out scores, and this many below the threshold.
-ENOUGH_SCORES, ENOUGH_REJECTED = 2_000, 200
-# On fewer numbers a fit is mostly Python, and threads would only queue for the GIL.
-FEW_CELLS = 2_000
 
 
 def attempt(score: Callable[..., Floats], *arguments: Any) -> Outcome:
@@ -81,7 +73,8 @@ class Scorer(OutlierMixin, BaseEstimator):
         return self
 
     def _begin(self, X: Floats) -> Self:
-        method_of(type(self)).check(self.get_params(deep=False))
+        for parameter in method_of(type(self)).parameters:
+            parameter.check(getattr(self, parameter.name))
         self.n_features_in_ = X.shape[1]
         return self
 
@@ -108,7 +101,7 @@ class Scorer(OutlierMixin, BaseEstimator):
     def score_grid(cls, grid: Sequence[Params], X: Floats, y: Ints, X_new: Floats) -> list[Outcome]:
         """Learn every model of `grid` from `X` and `y`, and score `X_new` with each.
 
-        A family overrides this to share work; its scores must equal those of this loop.
+        Families that share work (see `grids`) must give the same scores as this loop.
         """
 
         def score(params: Params) -> Floats:
@@ -140,110 +133,6 @@ class Scorer(OutlierMixin, BaseEstimator):
         raise NotImplementedError
 
     def _offset(self, X: Floats, y: Ints) -> float:
-        raise NotImplementedError
-
-
-class Description(Scorer):
-    """A one-class method: it describes the positives and ignores unlabeled rows.
-
-    Subclasses fill `_fit` and `_score`, and take `fracrej` and `threshold_rule`.
-    """
-
-    fracrej: float
-    threshold_rule: str
-    min_targets: ClassVar[int] = 2
-
-    def own_threshold(self, held_out: Floats) -> float:
-        return held_out_threshold(held_out, self.fracrej)
-
-    @classmethod
-    def split(cls, X: Floats, y: Ints) -> tuple[Floats, Floats]:
-        """The targets and the outlier examples, if there are targets enough to describe."""
-        targets = X[y > 0]
-        if len(targets) < cls.min_targets:
-            raise OccError(
-                f"This method needs at least {cls.min_targets} positive rows "
-                f"(n_samples={len(targets)})."
-            )
-        if (targets == targets[0]).all():
-            raise OccError("All positive rows are identical, so there is no spread to describe.")
-        return targets, X[y < 0]
-
-    def _learn(self, X: Floats, y: Ints) -> None:
-        self._fit(*self.split(X, y))
-
-    def _fit(self, targets: Floats, outliers: Floats) -> None:
-        raise NotImplementedError
-
-    def _offset(self, X: Floats, y: Ints) -> float:
-        targets, outliers = self.split(X, y)
-        if self.threshold_rule == "training":
-            return self._training_offset(targets)
-        return min(
-            self.own_threshold(self._held_out_scores(targets, outliers)),
-            self._below_common_rows(targets),
-        )
-
-    def _below_common_rows(self, targets: Floats) -> float:
-        """A cut that accepts every row with so many copies that they alone exceed `fracrej`."""
-        rows, copy_of = distinct_rows(targets)
-        common = rows[np.bincount(copy_of) > max(self.fracrej * len(targets), 1)]
-        lowest = float(self._score(common).min()) if len(common) else np.inf
-        return min(lowest * (1 - 1e-9), lowest * (1 + 1e-9))
-
-    def _training_offset(self, targets: Floats) -> float:
-        """The threshold by the rule of dd_tools, from the training rows' own scores."""
-        return training_threshold(self._score(targets), self.fracrej)
-
-    def _held_out_scores(self, targets: Floats, outliers: Floats) -> Floats:
-        """Scores of targets from models that saw neither them nor a copy of them."""
-        copy_of = distinct_rows(targets)[1]
-        order = np.random.default_rng(0).permutation(copy_of.max() + 1)
-        if len(order) <= self.min_targets:
-            # Too few to leave one out; the training scores are all there is to go by.
-            return np.full(len(targets), self._training_offset(targets))
-        folds = order[copy_of] % THRESHOLD_FOLDS
-        so_far = np.cumsum(np.bincount(order % THRESHOLD_FOLDS))
-        too_few = (so_far < ENOUGH_SCORES) | (so_far * self.fracrej < ENOUGH_REJECTED)
-        needed = min(too_few.sum() + 1, len(so_far))
-
-        def score(fold: int) -> Floats:
-            model = self._refit(targets[folds != fold], outliers)
-            return model._score(targets[folds == fold])
-
-        if targets.size < FEW_CELLS:
-            return np.concatenate([score(fold) for fold in range(needed)])
-        return np.concatenate(map_threads(score, range(needed)))
-
-    def _refit(self, targets: Floats, outliers: Floats) -> Self:
-        """A model like this fitted one, from part of its targets."""
-        model = type(self)(**self.get_params(deep=False) | self._refit_params())
-        model.n_features_in_ = self.n_features_in_
-        model._fit(targets, outliers)
-        return model
-
-    def _refit_params(self) -> Params:
-        """What `_refit` changes: it may pin an automatic size, or make do with fewer restarts."""
-        return {}
-
-
-class GridDescription(Description):
-    """A description whose models share work. Subclasses also fill `_score_together`."""
-
-    @classmethod
-    def score_grid(cls, grid: Sequence[Params], X: Floats, y: Ints, X_new: Floats) -> list[Outcome]:
-        try:
-            models = [cls(**params)._begin(X) for params in grid]
-            return list(cls._score_together(models, *cls.split(X, y), X_new)) if models else []
-        except OccError:
-            # One at a time, so that only the models at fault fail.
-            return super().score_grid(grid, X, y, X_new)
-
-    @classmethod
-    def _score_together(
-        cls, models: Sequence[Self], targets: Floats, outliers: Floats, X_new: Floats
-    ) -> Floats:
-        """One row of scores for each of these unfitted models."""
         raise NotImplementedError
 
 

@@ -1,13 +1,13 @@
 """Descriptions by one ellipsoid."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import fields
 from typing import Self
 
 import numpy as np
 
 from occ_core.arrays import Floats
-from occ_core.models.base import GridDescription
+from occ_core.models.grids import GridDescription, grouped, params_except
 from occ_core.numerics.ellipsoid import Ellipsoid, needed_shrinkage, squared_mahalanobis
 from occ_core.numerics.neighbours import distinct_rows
 from occ_core.numerics.spectrum import MIN_ROWS_FOR_SCALES, column_scales
@@ -23,9 +23,9 @@ class EllipsoidDescription(GridDescription):
         """The centre and covariance, before shrinkage."""
         raise NotImplementedError
 
-    def _estimate_key(self) -> object:
+    def _estimate_key(self) -> Hashable:
         """Equal for models whose `_estimate` is the same."""
-        return tuple({**self.get_params(deep=False), "reg": None}.values())
+        return params_except(self, "reg")
 
     def _shrinkage(self, estimate: Ellipsoid, rows: int) -> float:
         if self.reg is not None:
@@ -48,14 +48,12 @@ class EllipsoidDescription(GridDescription):
     def _score_together(
         cls, models: Sequence[Self], targets: Floats, outliers: Floats, X_new: Floats
     ) -> Floats:
-        keys = [model._estimate_key() for model in models]
-        scores = np.empty((len(models), len(X_new)))
-        for key in set(keys):
-            alike = [i for i, other in enumerate(keys) if other == key]
-            estimate = models[alike[0]]._estimate(targets)
-            shrunk = [estimate.shrunk(models[i]._shrinkage(estimate, len(targets))) for i in alike]
-            scores[alike] = -squared_mahalanobis(shrunk, X_new)
-        return scores
+        scores: dict[Self, Floats] = {}
+        for alike in grouped(models, lambda model: model._estimate_key()).values():
+            estimate = alike[0]._estimate(targets)
+            shrunk = [estimate.shrunk(model._shrinkage(estimate, len(targets))) for model in alike]
+            scores.update(zip(alike, squared_mahalanobis(shrunk, X_new), strict=True))
+        return -np.array([scores[model] for model in models])
 
 
 class GaussDD(EllipsoidDescription):
@@ -76,7 +74,7 @@ class GaussDD(EllipsoidDescription):
         scale = np.ones(targets.shape[1]) if self.reg else column_scales(targets)
         return Ellipsoid.of(targets, scale)
 
-    def _estimate_key(self) -> object:
+    def _estimate_key(self) -> Hashable:
         return bool(self.reg)
 
     def _held_out_scores(self, targets: Floats, outliers: Floats) -> Floats:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from occ_core.arrays import Floats
-from occ_core.models.base import Description, require_state
+from occ_core.models.base import require_state
+from occ_core.models.description import Description
 from occ_core.models.tree_ensemble import TreeScorer
 from occ_core.numerics.trees.isolation import grow_isolation_trees, mean_depth, share_outside
 from occ_core.numerics.trees.nodes import trimmed

@@ -10,7 +10,6 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from occ_core.arrays import Floats, Ints
 from occ_core.errors import OccError
 from occ_core.models.base import require_state
-from occ_core.models.catalogue.entry import Params
 from occ_core.models.svdd import SVDD
 from occ_core.numerics.gram import Gram, LazyGram
 from occ_core.numerics.kernels import kernel_sum
@@ -118,9 +117,8 @@ class IncSVDD(SVDD):
         self.gradient_ = sphere.gradient
         return super()._adopt(gram, sphere)
 
-    @classmethod
-    def _shares_work(cls, params: Params) -> bool:
-        return params.get("window") is None
+    def _shares_work(self) -> bool:
+        return self.window is None
 
     def _check_state(self) -> None:
         super()._check_state()

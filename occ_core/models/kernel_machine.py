@@ -1,23 +1,20 @@
 """What the methods share whose score is a weighted sum of kernels."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from occ_core.arrays import Floats, Ints
-from occ_core.errors import OccError
-from occ_core.models.base import Outcome, Scorer, require_state
-from occ_core.models.catalogue import method_of
-from occ_core.models.catalogue.entry import Params
+from occ_core.models.base import Outcome, attempt, require_state
+from occ_core.models.grids import GridScorer, grouped
 from occ_core.numerics.distances import typical_squared_distance
 from occ_core.numerics.gram import FEW_ROWS, STORED_ROWS, Gram, grams
 from occ_core.numerics.kernels import Kernel, kernel_sum, kernel_sums
 
 
-class KernelMachine(Scorer):
+class KernelMachine(GridScorer):
     """Scores by Σ weightᵢ k(x, support vectorᵢ).
 
     Subclasses fill `_training_rows`, `_choose_kernel`, `_kernel` and `_solve`.
@@ -30,44 +27,35 @@ class KernelMachine(Scorer):
     stored_rows: ClassVar[int] = FEW_ROWS  # in a single fit
 
     @classmethod
-    def score_grid(cls, grid: Sequence[Params], X: Floats, y: Ints, X_new: Floats) -> list[Outcome]:
+    def _score_models(
+        cls, models: Sequence[Self], X: Floats, y: Ints, X_new: Floats
+    ) -> list[Outcome]:
         """Share the distances among kernels, and each kernel's values among its models."""
-        if not all(map(cls._shares_work, grid)):
-            return super().score_grid(grid, X, y, X_new)
-        try:
-            rows, signs = cls._training_rows(X, y)
-        except OccError as error:
-            return [error] * len(grid)
-        outcomes: dict[int, Outcome] = {}
-        models: dict[int, KernelMachine] = {}
-        by_kernel: dict[Kernel, list[int]] = defaultdict(list)
-        method, spread = method_of(cls), _spread(rows)
-        for place, params in enumerate(grid):
-            try:
-                method.check(params)
-                models[place] = cls(**params)
-                models[place]._choose_kernel(rows, spread)
-                by_kernel[models[place]._kernel()].append(place)
-            except Exception as error:
-                outcomes[place] = error
+        rows, signs = cls._training_rows(X, y)
+        spread = _spread(rows)
+        for model in models:
+            model._choose_kernel(rows, spread)
+        by_kernel = grouped(models, lambda model: model._kernel())
 
+        outcomes: dict[Self, Outcome] = {}
         terms, solved = [], []
         for kernel, gram in zip(by_kernel, grams(by_kernel, rows, STORED_ROWS), strict=True):
             earlier: list[Any] = []
             columns = []
-            for place in sorted(by_kernel[kernel], key=lambda place: models[place]._turn()):
-                try:
-                    columns.append(models[place]._solve(gram, signs, earlier))
-                    solved.append(place)
-                except Exception as error:
-                    outcomes[place] = error
+            for model in sorted(by_kernel[kernel], key=lambda model: model._turn()):
+                weights = attempt(model._solve, gram, signs, earlier)
+                if isinstance(weights, Exception):
+                    outcomes[model] = weights
+                else:
+                    columns.append(weights)
+                    solved.append(model)
             if columns:
                 terms.append((kernel, np.array(columns).T))
 
         if terms:
-            for place, sums in zip(solved, kernel_sums(X_new, rows, terms).T, strict=True):
-                outcomes[place] = models[place]._from_sums(sums, X_new)
-        return [outcomes[place] for place in range(len(grid))]
+            for model, sums in zip(solved, kernel_sums(X_new, rows, terms).T, strict=True):
+                outcomes[model] = model._from_sums(sums, X_new)
+        return [outcomes[model] for model in models]
 
     def _fit_rows(self, rows: Floats, signs: Floats) -> None:
         self._choose_kernel(rows, _spread(rows))
@@ -87,11 +75,6 @@ class KernelMachine(Scorer):
 
     def _check_state(self) -> None:
         require_state(np.shape(self.support_vectors_) == (len(self.weights_), self.n_features_in_))
-
-    @classmethod
-    def _shares_work(cls, params: Params) -> bool:
-        """Whether this model applies a kernel to all of `_training_rows`."""
-        return True
 
     @classmethod
     def _training_rows(cls, X: Floats, y: Ints) -> tuple[Floats, Floats]:

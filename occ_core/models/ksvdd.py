@@ -9,7 +9,6 @@ from sklearn.utils.validation import check_array, check_is_fitted
 
 from occ_core.arrays import Floats, Ints
 from occ_core.errors import OccError
-from occ_core.models.catalogue.entry import Params
 from occ_core.models.svdd import SVDD, require_inner_products
 from occ_core.numerics.gram import STORED_ROWS, Gram, StoredGram
 
@@ -38,9 +37,8 @@ class KSVDD(SVDD):
         )
         self.degree = degree
 
-    @classmethod
-    def _shares_work(cls, params: Params) -> bool:
-        return params.get("kernel") != "precomputed"
+    def _shares_work(self) -> bool:
+        return bool(self.kernel != "precomputed")
 
     def score_samples(self, X: ArrayLike) -> Floats:
         if self.kernel != "precomputed":

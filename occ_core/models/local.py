@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 
 from occ_core.arrays import Floats, Ints
-from occ_core.models.base import GridDescription, require_state
+from occ_core.models.base import require_state
+from occ_core.models.grids import GridDescription
 from occ_core.models.thresholds import training_threshold
 from occ_core.numerics.jit import vectorised
 from occ_core.numerics.neighbours import Neighbours, distinct_rows, neighbours_within

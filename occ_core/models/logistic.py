@@ -9,7 +9,7 @@ from scipy.linalg.lapack import dpstrf
 
 from occ_core.arrays import Floats, Ints
 from occ_core.errors import NotConvergedError
-from occ_core.models.grid_learner import GridLearner
+from occ_core.models.grids import GridLearner
 from occ_core.numerics.ridge_logistic import minimise_ridge
 
 

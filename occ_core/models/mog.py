@@ -8,8 +8,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from occ_core.arrays import Floats
 from occ_core.errors import OccError
-from occ_core.models.base import Description
 from occ_core.models.catalogue.entry import Params
+from occ_core.models.description import Description
 from occ_core.models.thresholds import log_density_threshold
 from occ_core.numerics.mixture import Mixture, extend_mixture, fit_mixture, whitener
 from occ_core.numerics.spectrum import MIN_ROWS_FOR_SCALES, column_scales

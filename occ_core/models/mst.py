@@ -3,7 +3,8 @@
 import numpy as np
 
 from occ_core.arrays import Floats, Ints
-from occ_core.models.base import Description, require_state
+from occ_core.models.base import require_state
+from occ_core.models.description import Description
 from occ_core.numerics.jit import vectorised
 from occ_core.numerics.neighbours import distinct_rows, squared_gap
 from occ_core.numerics.threads import map_blocks

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from occ_core.arrays import Floats
-from occ_core.models.base import GridDescription
+from occ_core.models.grids import GridDescription
 from occ_core.models.thresholds import log_density_threshold
 from occ_core.numerics.density import likeliest_width, log_densities
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from occ_core.arrays import Floats
 from occ_core.errors import OccError
-from occ_core.models.base import GridDescription, require_state
+from occ_core.models.base import require_state
 from occ_core.models.catalogue.entry import Params
+from occ_core.models.grids import GridDescription
 from occ_core.numerics.jit import vectorised
 from occ_core.numerics.spectrum import NOISE, principal_axes
 from occ_core.numerics.threads import map_blocks, rows_per_block

@@ -7,8 +7,9 @@ import numpy as np
 
 from occ_core.arrays import Floats, Ints
 from occ_core.errors import OccError
-from occ_core.models.base import GridDescription, require_state
+from occ_core.models.base import require_state
 from occ_core.models.catalogue.entry import Params
+from occ_core.models.grids import GridDescription
 from occ_core.numerics import clustering
 
 MAX_NEURONS = 2500

@@ -7,7 +7,7 @@ import numpy as np
 
 from occ_core.arrays import Bools, Floats, Ints
 from occ_core.models.base import Scorer, require_state
-from occ_core.models.grid_learner import GridLearner
+from occ_core.models.grids import GridLearner
 from occ_core.numerics.threads import map_blocks
 from occ_core.numerics.trees.bins import Bins, bin_columns
 from occ_core.numerics.trees.nodes import Trees, are_sound, sum_leaves

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from occ_core.errors import OccError
-from occ_core.models.catalogue import descriptions, kernel_methods, learners
+from occ_core.models.catalogue import descriptions, kernel_methods, learners, neighbour_methods
 from occ_core.models.catalogue.entry import Method
 
 if TYPE_CHECKING:
@@ -11,7 +11,8 @@ if TYPE_CHECKING:
 
 METHODS: dict[str, Method] = {
     method.name: method
-    for method in (*descriptions.METHODS, *kernel_methods.METHODS, *learners.METHODS)
+    for family in (descriptions, neighbour_methods, kernel_methods, learners)
+    for method in family.METHODS
 }
 CLASSES: dict[str, Method] = {method.path.split(":")[1]: method for method in METHODS.values()}
 

@@ -1,37 +1,38 @@
-"""One-class methods built on covariances, subspaces, prototypes and neighbours."""
+"""One-class methods built on covariances, subspaces and prototypes."""
 
 from dataclasses import replace
 
-from occ_core.models.catalogue.entry import SEED, THRESHOLD, Grid, Method, Parameter, Scale
-
-
-def _up_to(limit: float, *counts: int) -> list[int]:
-    """The counts that the data can support; the first one at least."""
-    return [count for count in counts if count <= limit] or [counts[0]]
-
-
-def _count(name: str, help: str, *, optional: bool = False) -> Parameter:
-    return Parameter(name, int, help, low=1, high=10_000, log=True, optional=optional)
+from occ_core.models.catalogue.entry import (
+    SEED,
+    THRESHOLD,
+    Grid,
+    Method,
+    Parameter,
+    Scale,
+    count,
+    positive,
+    up_to,
+)
 
 
 def _mixture_grid(scale: Scale) -> Grid:
     grid: list[dict[str, list[int] | list[str]]] = [
-        {"n_target": _up_to(scale.positives / 10, 1, 2, 4, 8), "covariance": ["diag"]}
+        {"n_target": up_to(scale.positives / 10, 1, 2, 4, 8), "covariance": ["diag"]}
     ]
     if scale.features <= 200:
-        counts = _up_to(scale.positives / max(scale.features, 10), 1, 2, 3, 5)
+        counts = up_to(scale.positives / max(scale.features, 10), 1, 2, 3, 5)
         grid.append({"n_target": counts, "covariance": ["full"]})
     return grid
 
 
 def _subspace_grid(scale: Scale) -> Grid:
-    ranks = _up_to(min(scale.features - 1, scale.positives / 2), 0, 1, 2, 4, 8, 16, 32)
+    ranks = up_to(min(scale.features - 1, scale.positives / 2), 0, 1, 2, 4, 8, 16, 32)
     return {"n_components": ranks}
 
 
 def _map_grid(scale: Scale) -> Grid:
     shapes = [[5], [3, 3], [15], [5, 5], [7, 7]]
-    return {"grid": shapes[: len(_up_to(scale.positives / 2, 5, 9, 15, 25, 49))]}
+    return {"grid": shapes[: len(up_to(scale.positives / 2, 5, 9, 15, 25, 49))]}
 
 
 SHRINKAGE = Parameter(
@@ -43,8 +44,8 @@ SHRINKAGE = Parameter(
     high=1,
     optional=True,
 )
-RESTARTS = (_count("restarts", "Random starts, of which the best is kept."), SEED)
-CENTRES = _count("k", "Number of centres.")
+RESTARTS = (count("restarts", "Random starts, of which the best is kept."), SEED)
+CENTRES = count("k", "Number of centres.")
 
 GAUSSIANS = (
     Method(
@@ -62,15 +63,7 @@ GAUSSIANS = (
         "robust_gaussian:RobustGaussDD",
         (
             SHRINKAGE,
-            Parameter(
-                "tol",
-                float,
-                "Stop when no row's distance changes by more than this share.",
-                low=0,
-                high=1,
-                above_low=True,
-                log=True,
-            ),
+            positive("tol", "Stop when no row's distance changes by more than this share.", high=1),
             *THRESHOLD,
         ),
         lambda scale: {"reg": [0.001, 0.01, 0.1, 0.3, 0.7]},
@@ -103,7 +96,7 @@ GAUSSIANS = (
         "Several ellipses, for positives that fall into groups.",
         "mog:MogDD",
         (
-            _count(
+            count(
                 "n_target",
                 "Components for the positives. Unset: up to 5, as the number of rows allows.",
                 optional=True,
@@ -169,8 +162,9 @@ RECONSTRUCTIONS = (
         "A small neural network learns to compress the positives, and rejects what it cannot.",
         "autoencoder:AutoencoderDD",
         (
-            replace(
-                _count("n_hidden", "Hidden units. Unset: 5, or one fewer than the columns."),
+            count(
+                "n_hidden",
+                "Hidden units. Unset: 5, or one fewer than the columns.",
                 high=500,
                 optional=True,
             ),
@@ -182,12 +176,12 @@ RECONSTRUCTIONS = (
                 high=1,
                 log=True,
             ),
-            _count("max_iter", "Most training steps."),
+            count("max_iter", "Most training steps."),
             SEED,
             *THRESHOLD,
         ),
         lambda scale: {
-            "n_hidden": _up_to(min(scale.features - 1, scale.positives / 4), 1, 2, 5, 10),
+            "n_hidden": up_to(min(scale.features - 1, scale.positives / 4), 1, 2, 5, 10),
             "decay": [0.001, 0.03],
         },
         max_rows=50_000,
@@ -198,7 +192,7 @@ RECONSTRUCTIONS = (
         "Equal balls around the middles of a few groups of positives.",
         "prototypes:KMeansDD",
         (CENTRES, *RESTARTS, *THRESHOLD),
-        lambda scale: {"k": _up_to(scale.positives / 3, 1, 2, 4, 8, 16, 32)},
+        lambda scale: {"k": up_to(scale.positives / 3, 1, 2, 4, 8, 16, 32)},
         max_rows=20_000,
     ),
     Method(
@@ -207,7 +201,7 @@ RECONSTRUCTIONS = (
         "The smallest equal balls that cover every positive; for clean data with sharp edges.",
         "prototypes:KCenterDD",
         (CENTRES, *RESTARTS, *THRESHOLD),
-        lambda scale: {"k": _up_to(scale.positives / 3, 1, 2, 4, 8, 16, 32)},
+        lambda scale: {"k": up_to(scale.positives / 3, 1, 2, 4, 8, 16, 32)},
         max_rows=10_000,
     ),
     Method(
@@ -230,94 +224,5 @@ RECONSTRUCTIONS = (
     ),
 )
 
-NEIGHBOURHOODS = (
-    Method(
-        "mst_dd",
-        "Minimum spanning tree",
-        "A tube around the shortest tree that joins the positives; for few rows along curves.",
-        "mst:MstDD",
-        THRESHOLD,
-        lambda scale: {},
-        max_rows=10_000,
-    ),
-    Method(
-        "nndd",
-        "Nearest-neighbour ratio",
-        "Accepts a row about as close to a positive as that one is to its own neighbour.",
-        "local:NnDD",
-        (_count("k", "Which neighbour to use; above 1 is steadier."), *THRESHOLD),
-        lambda scale: {"k": _up_to(scale.positives / 2, 1, 2, 3, 5, 8, 12)},
-        max_rows=20_000,
-    ),
-    Method(
-        "knndd",
-        "Nearest neighbours",
-        "Accepts rows that have positives close by; follows any shape.",
-        "knn:KnnDD",
-        (
-            Parameter(
-                "k",
-                int,
-                "Number of neighbours; 'sqrt' is the root of the number of positives. Unset: "
-                "the likeliest count, which is nearly always 1.",
-                low=1,
-                high=10_000,
-                log=True,
-                choices=("sqrt",),
-                optional=True,
-            ),
-            Parameter(
-                "variant",
-                str,
-                "Distance to the k-th neighbour (kappa), to the neighbours' mean (delta), or "
-                "averaged over the neighbours (gamma).",
-                choices=("kappa", "delta", "gamma"),
-            ),
-            *THRESHOLD,
-        ),
-        lambda scale: [
-            {"k": [1], "variant": ["kappa"]},
-            {
-                "k": _up_to(scale.positives / 2, 2, 5, 10, 20),
-                "variant": ["kappa", "delta", "gamma"],
-            },
-        ],
-        max_rows=20_000,
-    ),
-    Method(
-        "lof",
-        "Local outlier factor",
-        "Rejects rows in thinner surroundings than their neighbours'; for dense and sparse groups.",
-        "local:LocalOutlierFactorDD",
-        (
-            _count(
-                "k",
-                "Number of neighbours. Unset: 20, or a third of the positives if fewer.",
-                optional=True,
-            ),
-            *THRESHOLD,
-        ),
-        lambda scale: {"k": _up_to(scale.positives / 2, 3, 5, 10, 15, 20, 35)},
-        max_rows=20_000,
-    ),
-    Method(
-        "alp",
-        "Average localised proximity",
-        "Compares a row's distances with those usual nearby; a steady choice without tuning.",
-        "local:AlpDD",
-        (
-            _count("k", "Neighbour ranks to compare. Unset: 5.5 ln n.", optional=True),
-            _count(
-                "n_local", "Neighbours that set the usual distances. Unset: 6 ln n.", optional=True
-            ),
-            *THRESHOLD,
-        ),
-        lambda scale: {
-            "k": _up_to(scale.positives / 2, 5, 15, 35),
-            "n_local": _up_to(scale.positives / 2, 5, 15, 35),
-        },
-        max_rows=20_000,
-    ),
-)
 
-METHODS: tuple[Method, ...] = (*GAUSSIANS, *RECONSTRUCTIONS, *NEIGHBOURHOODS)
+METHODS: tuple[Method, ...] = (*GAUSSIANS, *RECONSTRUCTIONS)

@@ -117,6 +117,26 @@ class Method:
             self.parameter(name).check(value)
 
 
+def count(name: str, help: str, *, high: float = 10_000, optional: bool = False) -> Parameter:
+    return Parameter(name, int, help, low=1, high=high, log=True, optional=optional)
+
+
+def positive(name: str, help: str, *, high: float = inf, optional: bool = False) -> Parameter:
+    return Parameter(
+        name, float, help, low=0, high=high, above_low=True, log=True, optional=optional
+    )
+
+
+def multiples(unit: float, factors: Sequence[float], digits: int = 3) -> list[float]:
+    """Grid values that scale with the data, rounded so that they read well."""
+    return [float(f"{unit * factor:.{digits}g}") for factor in factors]
+
+
+def up_to(limit: float, *counts: int) -> list[int]:
+    """The counts that the data can support; the first one at least."""
+    return [each for each in counts if each <= limit] or [counts[0]]
+
+
 FRACREJ = Parameter("fracrej", float, "Share of fresh positives to reject.", low=0, high=0.99)
 THRESHOLD_RULE = Parameter(
     "threshold_rule",

@@ -1,6 +1,5 @@
 """Methods built on a kernel or a dissimilarity between pairs of rows."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 from occ_core.models.catalogue.entry import (
@@ -11,30 +10,28 @@ from occ_core.models.catalogue.entry import (
     Method,
     Parameter,
     Scale,
+    multiples,
+    positive,
 )
-
-
-def _times(unit: float, factors: Iterable[float]) -> list[float]:
-    return [float(f"{unit * factor:.3g}") for factor in factors]
-
-
-def _positive(name: str, help: str, *, optional: bool = True) -> Parameter:
-    return Parameter(name, float, help, low=0, above_low=True, log=True, optional=optional)
 
 
 def _biased_svm_grid(scale: Scale) -> Grid:
     # With the classes balanced, these are the costs of a positive whatever their counts.
     per_positive = scale.positives / max(scale.unlabeled + scale.negatives, 1)
     return {
-        "gamma": _times(1 / scale.squared_distance, (0.1, 0.3, 1, 3, 10, 30)),
-        "c_unlabeled": _times(per_positive, (0.1, 0.5, 2.5, 12, 60)),
+        "gamma": multiples(1 / scale.squared_distance, (0.1, 0.3, 1, 3, 10, 30)),
+        "c_unlabeled": multiples(per_positive, (0.1, 0.5, 2.5, 12, 60)),
     }
 
 
-GAMMA = _positive(
-    "gamma", "Kernel exp(−gamma·distance²): higher follows finer detail. Unset: from the data."
+GAMMA = positive(
+    "gamma",
+    "Kernel exp(−gamma·distance²): higher follows finer detail. Unset: from the data.",
+    optional=True,
 )
-SIGMA = _positive("sigma", "Kernel width: lower follows finer detail. Unset: from the data.")
+SIGMA = positive(
+    "sigma", "Kernel width: lower follows finer detail. Unset: from the data.", optional=True
+)
 KERNELS = ("linear", "poly", "rbf", "exponential")
 KERNEL = Parameter("kernel", str, "How alike two rows are.", choices=KERNELS, callable=True)
 DEGREE = Parameter("degree", int, "Power of the polynomial kernel.", low=1, high=10)
@@ -47,8 +44,12 @@ COSTS = (
         high=1,
         optional=True,
     ),
-    _positive("C_target", "Bound on a positive's weight. Unset: from fracrej."),
-    _positive("C_outlier", "Bound on a known negative's weight. Unset: from fracrej_outlier."),
+    positive("C_target", "Bound on a positive's weight. Unset: from fracrej.", optional=True),
+    positive(
+        "C_outlier",
+        "Bound on a known negative's weight. Unset: from fracrej_outlier.",
+        optional=True,
+    ),
 )
 PROTOTYPES = Parameter(
     "prototypes",
@@ -66,10 +67,11 @@ METHODS: tuple[Method, ...] = (
         "biased_svm:BiasedSVM",
         (
             GAMMA,
-            _positive("c_unlabeled", "Cost of accepting an unlabeled row.", optional=False),
-            _positive(
+            positive("c_unlabeled", "Cost of accepting an unlabeled row."),
+            positive(
                 "c_multiplier",
                 "How many times more a missed positive costs. Unset: the classes weigh the same.",
+                optional=True,
             ),
         ),
         _biased_svm_grid,
@@ -98,7 +100,7 @@ METHODS: tuple[Method, ...] = (
             THRESHOLD_RULE,
         ),
         lambda scale: {
-            "gamma": _times(1 / scale.squared_distance, (0.3, 1, 3, 10, 30)),
+            "gamma": multiples(1 / scale.squared_distance, (0.3, 1, 3, 10, 30)),
             "nu": [0.05, 0.2],
         },
         max_rows=4000,
@@ -109,7 +111,7 @@ METHODS: tuple[Method, ...] = (
         "Finds the tightest flexible boundary around the positives that keeps negatives out.",
         "svdd:SVDD",
         (SIGMA, replace(KERNEL, choices=("rbf",), callable=False), *COSTS, *THRESHOLD),
-        lambda scale: {"sigma": _times(scale.distance, (0.2, 0.3, 0.45, 0.7, 1.2, 2))},
+        lambda scale: {"sigma": multiples(scale.distance, (0.2, 0.3, 0.45, 0.7, 1.2, 2))},
         uses_negatives=True,
         max_rows=4000,
     ),
@@ -120,7 +122,7 @@ METHODS: tuple[Method, ...] = (
         "ksvdd:KSVDD",
         (replace(KERNEL, choices=(*KERNELS, "precomputed")), SIGMA, DEGREE, *COSTS, *THRESHOLD),
         lambda scale: [
-            {"kernel": ["exponential"], "sigma": _times(scale.distance, (0.25, 0.7, 2))},
+            {"kernel": ["exponential"], "sigma": multiples(scale.distance, (0.25, 0.7, 2))},
             {"kernel": ["linear", "poly"]},
         ],
         uses_negatives=True,
@@ -147,7 +149,7 @@ METHODS: tuple[Method, ...] = (
         ),
         lambda scale: [
             {"kernel": ["linear"]},
-            {"kernel": ["rbf"], "sigma": _times(scale.distance, (0.3, 0.55, 1))},
+            {"kernel": ["rbf"], "sigma": multiples(scale.distance, (0.3, 0.55, 1))},
         ],
         uses_negatives=True,
         max_rows=4000,
@@ -157,8 +159,13 @@ METHODS: tuple[Method, ...] = (
         "Parzen density",
         "Puts a small bump on every positive and accepts rows where the bumps add up.",
         "parzen:ParzenDD",
-        (_positive("h", "Width of each bump. Unset: the likeliest for left-out rows."), *THRESHOLD),
-        lambda scale: {"h": _times(scale.distance, (0.03, 0.06, 0.12, 0.25, 0.5))},
+        (
+            positive(
+                "h", "Width of each bump. Unset: the likeliest for left-out rows.", optional=True
+            ),
+            *THRESHOLD,
+        ),
+        lambda scale: {"h": multiples(scale.distance, (0.03, 0.06, 0.12, 0.25, 0.5))},
         max_rows=20_000,
     ),
     Method(
@@ -168,12 +175,15 @@ METHODS: tuple[Method, ...] = (
         "mpm:MpmDD",
         (
             SIGMA,
-            _positive("ridge", "Smoothing: higher gives a plainer boundary.", optional=False),
+            positive("ridge", "Smoothing: higher gives a plainer boundary."),
             Parameter("nu", float, "Doubt about the mean. It only rescales the score.", low=0),
             Parameter("rho", float, "Doubt about the covariance, which also smooths.", low=0),
             *THRESHOLD,
         ),
-        lambda scale: {"sigma": _times(scale.distance, (0.2, 0.4, 0.8, 1.6)), "ridge": [0.01, 1.0]},
+        lambda scale: {
+            "sigma": multiples(scale.distance, (0.2, 0.4, 0.8, 1.6)),
+            "ridge": [0.01, 1.0],
+        },
         max_rows=2000,
     ),
     Method(
@@ -201,14 +211,16 @@ METHODS: tuple[Method, ...] = (
         "Builds a flexible boundary from the distances to a few chosen positives.",
         "lpdd:LpDD",
         (
-            _positive("s", "Distances level off at twice this. Unset: from the data."),
+            positive(
+                "s", "Distances level off at twice this. Unset: from the data.", optional=True
+            ),
             Parameter(
                 "power", float, "Distances are raised to this.", low=0, high=8, above_low=True
             ),
             PROTOTYPES,
             *THRESHOLD,
         ),
-        lambda scale: {"s": _times(scale.squared_distance, (0.03, 0.1, 0.3, 1))},
+        lambda scale: {"s": multiples(scale.squared_distance, (0.03, 0.1, 0.3, 1))},
         uses_negatives=True,
         max_rows=2000,
     ),

@@ -2,25 +2,30 @@
 
 from math import log
 
-from occ_core.models.catalogue.entry import SEED, THRESHOLD, Grid, Method, Parameter, Scale
+from occ_core.models.catalogue.entry import (
+    SEED,
+    THRESHOLD,
+    Grid,
+    Method,
+    Parameter,
+    Scale,
+    count,
+    multiples,
+    positive,
+)
 
-TREES = Parameter("n_estimators", int, "Number of trees.", low=1, high=10_000, log=True)
+TREES = count("n_estimators", "Number of trees.")
 SAMPLING = (
     Parameter(
         "max_features",
         int,
-        "Columns compared at each split. Empty: in proportion to the root of their number.",
+        "Columns compared at each split. Unset: in proportion to the root of their number.",
         low=1,
         log=True,
         optional=True,
     ),
-    Parameter(
-        "unlabeled_ratio",
-        float,
-        "Unlabeled rows that each tree sees per positive; 30 in all at least.",
-        low=0,
-        above_low=True,
-        log=True,
+    positive(
+        "unlabeled_ratio", "Unlabeled rows that each tree sees per positive; 30 in all at least."
     ),
     Parameter("max_positives", int, "Most positives that each tree sees.", low=1, log=True),
     SEED,
@@ -37,17 +42,24 @@ FOREST = (
 )
 
 
+def _forest(name: str, title: str, description: str, path: str) -> Method:
+    grid = {"shrinkage": [1.0, 5.0, 25.0]}
+    return Method(
+        name, title, description, path, FOREST, lambda scale: grid, kind="pu", uses_negatives=True
+    )
+
+
 def _logistic_grid(scale: Scale) -> Grid:
     # C multiplies a sum over all rows, but the evidence is limited by the smaller class.
     others = scale.unlabeled + scale.negatives
     unit = 2 * max(min(scale.positives, others), 1) / (scale.positives + others)
-    return {"C": [float(f"{unit * factor:.2g}") for factor in (0.02, 0.1, 0.5, 5)]}
+    return {"C": multiples(unit, (0.02, 0.1, 0.5, 5), digits=2)}
 
 
 def _maxent_grid(scale: Scale) -> Grid:
     # The more columns, the stronger the best of those that are only noise.
     unit = 0.3 * log(scale.features + 2)
-    multipliers = [float(f"{unit * factor:.2g}") for factor in (0.5, 1, 2)]
+    multipliers = multiples(unit, (0.5, 1, 2), digits=2)
     return {"features": ["lh", "lqhp"], "background": [1.0], "beta_multiplier": multipliers}
 
 
@@ -60,37 +72,23 @@ def _isolation_grid(scale: Scale) -> Grid:
 
 METHODS: tuple[Method, ...] = (
     Method(
-        name="logistic",
-        title="Logistic regression",
-        description="Separates positives from the other rows with a weighted sum of the columns.",
-        path="logistic:Logistic",
-        parameters=(
-            Parameter(
-                "C",
-                float,
-                "Weight of the fit against small coefficients; less is simpler.",
-                low=0,
-                above_low=True,
-                log=True,
-            ),
-        ),
-        grid=_logistic_grid,
+        "logistic",
+        "Logistic regression",
+        "Separates positives from the other rows with a weighted sum of the columns.",
+        "logistic:Logistic",
+        (positive("C", "Weight of the fit against small coefficients; less is simpler."),),
+        _logistic_grid,
         kind="pu",
         uses_negatives=True,
     ),
     Method(
-        name="maxent",
-        title="Maxent",
-        description="Adds up a response curve per column, as in species distribution modelling.",
-        path="maxent:Maxent",
-        parameters=(
-            Parameter(
-                "beta_multiplier",
-                float,
-                "Scales the penalty on every feature; more keeps fewer of them.",
-                low=0,
-                above_low=True,
-                log=True,
+        "maxent",
+        "Maxent",
+        "Adds up a response curve per column, as in species distribution modelling.",
+        "maxent:Maxent",
+        (
+            positive(
+                "beta_multiplier", "Scales the penalty on every feature; more keeps fewer of them."
             ),
             Parameter(
                 "features",
@@ -110,83 +108,56 @@ METHODS: tuple[Method, ...] = (
             ),
             SEED,
         ),
-        grid=_maxent_grid,
+        _maxent_grid,
         kind="pu",
         uses_negatives=True,
         max_rows=20_000,
     ),
-    Method(
-        name="random_forest",
-        title="Balanced random forest",
-        description="Averages many decision trees, each grown on a random draw of both classes.",
-        path="forests:RandomForest",
-        parameters=FOREST,
-        grid=lambda scale: {"shrinkage": [1.0, 5.0, 25.0]},
-        kind="pu",
-        uses_negatives=True,
+    _forest(
+        "random_forest",
+        "Balanced random forest",
+        "Averages many decision trees, each grown on a random draw of both classes.",
+        "forests:RandomForest",
+    ),
+    _forest(
+        "extra_trees",
+        "Balanced extra trees",
+        "Averages decision trees that cut at random places, for a smoother boundary.",
+        "forests:ExtraTrees",
+    ),
+    _forest(
+        "pu_bagging",
+        "PU bagging",
+        "Averages trees that each set all positives against a few unlabeled rows.",
+        "forests:PUBagging",
     ),
     Method(
-        name="extra_trees",
-        title="Balanced extra trees",
-        description="Averages decision trees that cut at random places, for a smoother boundary.",
-        path="forests:ExtraTrees",
-        parameters=FOREST,
-        grid=lambda scale: {"shrinkage": [1.0, 5.0, 25.0]},
-        kind="pu",
-        uses_negatives=True,
-    ),
-    Method(
-        name="pu_bagging",
-        title="PU bagging",
-        description="Averages trees that each set all positives against a few unlabeled rows.",
-        path="forests:PUBagging",
-        parameters=FOREST,
-        grid=lambda scale: {"shrinkage": [1.0, 5.0, 25.0]},
-        kind="pu",
-        uses_negatives=True,
-    ),
-    Method(
-        name="boosted_trees",
-        title="Boosted trees",
-        description="Adds up small decision trees, each correcting the mistakes of those before.",
-        path="boosted_trees:BoostedTrees",
-        parameters=(
+        "boosted_trees",
+        "Boosted trees",
+        "Adds up small decision trees, each correcting the mistakes of those before.",
+        "boosted_trees:BoostedTrees",
+        (
             TREES,
-            Parameter(
-                "learning_rate",
-                float,
-                "Share of each tree's correction that is applied.",
-                low=0,
-                high=1,
-                above_low=True,
-                log=True,
-            ),
+            positive("learning_rate", "Share of each tree's correction that is applied.", high=1),
             Parameter("max_depth", int, "Most splits from a tree's root to a leaf.", 1, 16),
-            Parameter(
-                "l2",
-                float,
-                "Damping of leaves that hold few rows; more is smoother.",
-                low=0,
-                above_low=True,
-                log=True,
-            ),
+            positive("l2", "Damping of leaves that hold few rows; more is smoother."),
             *SAMPLING,
         ),
-        grid=lambda scale: {"max_depth": [2, 6], "n_estimators": [100, 200, 300]},
+        lambda scale: {"max_depth": [2, 6], "n_estimators": [100, 200, 300]},
         kind="pu",
         uses_negatives=True,
     ),
     Method(
-        name="iforest",
-        title="Isolation forest",
-        description="Rejects rows that a few random cuts separate from the positives.",
-        path="iforest:IsolationForest",
-        parameters=(
+        "iforest",
+        "Isolation forest",
+        "Rejects rows that a few random cuts separate from the positives.",
+        "iforest:IsolationForest",
+        (
             *THRESHOLD,
             TREES,
             Parameter("max_samples", int, "Most positives that each tree sees.", low=2, log=True),
             SEED,
         ),
-        grid=_isolation_grid,
+        _isolation_grid,
     ),
 )
