@@ -143,4 +143,5 @@ def _sampling_notes(data: SearchData, specs: list[Spec]) -> list[str]:
 
 def _width(dataset: Dataset) -> int:
     """About how many columns the encoded table has."""
-    return len(Encoder.fit(dataset.X.iloc[:: -(-len(dataset.y) // ROWS_FOR_SCALE)]).indicator)
+    some = slice(None, None, 1 + len(dataset.y) // ROWS_FOR_SCALE)
+    return len(Encoder.fit(dataset.X.iloc[some], dataset.y[some]).indicator)

@@ -206,7 +206,7 @@ class SearchResult(Advisor):
 
     @classmethod
     def from_state(cls, dataset: Dataset, state: State) -> Self:
-        parsed = {
+        parsed: State = {
             "specs": [Spec(**spec) for spec in state["specs"]],
             "conventions": Conventions(**state["conventions"]),
             "settings": Settings.from_state(state["settings"]),

@@ -111,7 +111,7 @@ class SearchData:
             if frame.columns.empty:
                 raise OccError("No column of the dissimilarity table is a training positive.")
         learned = frame if training.all() else frame[training]
-        encoder = Encoder.fit(learned)
+        encoder = Encoder.fit(learned, self.y[training])
         X, held_out = encoder.transform(learned), encoder.transform(frame[self.folds == fold])
         if self.background == "artificial" and fold != ALL_ROWS:
             # The box spans all positives, so that every fold measures the same volume.
@@ -144,5 +144,5 @@ class SearchData:
             with one_blas_thread():
                 rows = X if method.kind == "pu" else X[labels > 0]
                 self._distances[key] = typical_squared_distance(rows)
-        counts = (int((y == label).sum()) for label in (1, 0, -1))
-        return Scale(*counts, features=self.width, squared_distance=self._distances[key])
+        positives, unlabeled, negatives = (int((y == label).sum()) for label in (1, 0, -1))
+        return Scale(positives, unlabeled, negatives, self.width, self._distances[key])

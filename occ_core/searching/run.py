@@ -73,8 +73,8 @@ def assemble(plan: Plan, done: Mapping[str, TaskResult]) -> SearchResult:
             models = np.array([index[spec.key] for spec in task.specs])
             columns = np.flatnonzero(data.column_folds == task.fold)
             matrix[np.ix_(models, columns)] = result.scores
-            positives = result.scores[:, data.labels[columns] > 0]
-            rejected[models] += (positives < result.training_cuts[:, None]).sum(axis=1)
+            held_out = result.scores[:, data.labels[columns] > 0]
+            rejected[models] += (held_out < result.training_cuts[:, None]).sum(axis=1)
             finished[models] += 1
             errors = {int(m): e for m, e in zip(models, result.errors, strict=True) if e} | errors
     failed = [*plan.refused, *(Failure(plan.specs[m], errors[m]) for m in sorted(errors))]

@@ -68,7 +68,7 @@ class Advisor(Ranking):
             # Artificial outliers are no real negatives, so there is nothing to balance against.
             no_balance = wanted.name == "balance" and self.background == "artificial"
             applied = Goal("percentile") if no_balance else wanted
-            cutter = Cutter(applied, share and share.value, self.background_rows)
+            cutter = Cutter(applied, share.value if share else None, self.background_rows)
             optimism = self._optimism(ranked, lambda curves, row: cutter.cut(curves, row)[0])
             threshold, met = cutter.cut(self.curves, model, optimism)
         return replace(self._choice(model, threshold, share, optimism), goal=wanted, goal_met=met)

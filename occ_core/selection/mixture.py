@@ -13,13 +13,14 @@ import numpy as np
 from scipy.special import expit, ndtri, softmax
 
 from occ_core.arrays import Floats
-from occ_core.selection.estimate import CONFIDENCE, Estimate
+from occ_core.selection.estimate import CONFIDENCE, Estimate, proportion
 
 BINS_PER_GROUP = 24
 # Slopes and midpoints of the curves, in units of the positives' spread around their median.
 SLOPES = np.geomspace(0.7, 16, 10)
 MIDPOINTS = np.linspace(-4, 2.5, 32)
 WRONG_POSITIVES = (0.003, 0.02, 0.06)
+SHARE_RESOLUTION = 0.04  # relative: about the step between neighbouring curves' shares
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Mixture:
     chance: Floats  # curves × bins: that a row is positive
     mass: Floats  # curves × bins: the share of unlabeled rows
     log_weights: Floats
+    unlabeled: int
 
     @classmethod
     def fit(cls, positives: Floats, unlabeled: Floats, log_odds: bool = False) -> Self:
@@ -47,9 +49,9 @@ class Mixture:
         chance = np.tile(chance, (len(fits), 1))
         # No curve is exactly right, and held-out scores are not quite independent. Damping the
         # evidence keeps the interval honest, however many rows there are.
-        evidence = likelihood / (2 + len(positives) / 400)
+        evidence = likelihood / (2 + min(len(positives), len(unlabeled) / 10) / 400)
         # Where the labels cannot tell, prefer curves by which the best rows are surely positive.
-        return cls(centers, chance, mass, evidence + np.log(chance[:, -1]))
+        return cls(centers, chance, mass, evidence + np.log(chance[:, -1]), len(unlabeled))
 
     @property
     def shares(self) -> Floats:
@@ -62,7 +64,10 @@ class Mixture:
         order = np.argsort(shares)
         weights = softmax(self.log_weights)[order]
         levels = 0.5, 0.5 - CONFIDENCE / 2, 0.5 + CONFIDENCE / 2
-        return Estimate(*np.interp(levels, weights.cumsum() - weights / 2, shares[order]).tolist())
+        value, low, high = np.interp(levels, weights.cumsum() - weights / 2, shares[order]).tolist()
+        # The weight may fall on one curve, but even labels for every row would leave some doubt.
+        least = proportion(value, self.unlabeled, SHARE_RESOLUTION * value)
+        return Estimate(value, min(low, least.low), max(high, least.high))
 
     def given(self, share: float) -> Self:
         """Only the curves that agree with a known share, to within a few percent of it."""
@@ -86,15 +91,11 @@ def _bin(positives: Floats, unlabeled: Floats) -> tuple[Floats, Floats, Floats]:
     levels = np.linspace(0, 1, BINS_PER_GROUP + 1)
     edges = np.unique([np.quantile(group, levels) for group in (positives, unlabeled)])
     scores = np.r_[positives, unlabeled]
-    bins = np.searchsorted(edges, scores)
-    counts = np.bincount(bins)
+    bins = np.digitize(scores, edges, right=True)
+    counts = np.bincount(bins).astype(np.float64)
+    labeled = np.bincount(bins[: len(positives)], minlength=len(counts)).astype(np.float64)
     used = counts > 0
-    labeled = np.bincount(bins[: len(positives)], minlength=len(counts))[used]
-    return (
-        np.bincount(bins, scores)[used] / counts[used],
-        1.0 * labeled,
-        1.0 * counts[used] - labeled,
-    )
+    return np.bincount(bins, scores)[used] / counts[used], labeled[used], (counts - labeled)[used]
 
 
 def _curves(axis: Floats, labeled: Floats) -> Floats:
