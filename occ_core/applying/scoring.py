@@ -59,11 +59,10 @@ def score_file(
     rows = accepted = 0
     source, name = rereadable(source), name_of(source, name)
     options = _with_header(model, source, options, name)
-    with open_cells(source, options, name, limited=False) as cells:
+    with open_cells(source, options, name, streamed=True) as cells:
         header = scored_header(cells.header if cells.options.header is not False else cells.names)
         with open_output(out, header) as write:
-            for batch, scores in _score_batches(model, cells):
-                flags = scores >= model.threshold
+            for batch, scores, flags in _score_batches(model, cells):
                 write([*batch.columns, *added_columns(scores, flags)])
                 rows, accepted = rows + len(scores), accepted + int(flags.sum())
                 if progress:
@@ -82,8 +81,9 @@ def score_table(
     options = _with_header(model, source, options, name)
     rows = read_rows(source, options, name=name)
     with open_cells(source, options, name) as cells:
-        scores = np.concatenate([scores for _, scores in _score_batches(model, cells)])
-    return Scored(rows, scores, scores >= model.threshold, cells.notes)
+        parts = [(scores, flags) for _, scores, flags in _score_batches(model, cells)]
+    scores, flags = map(np.concatenate, zip(*parts, strict=True))
+    return Scored(rows, scores, flags, cells.notes)
 
 
 def _with_header(
@@ -93,14 +93,14 @@ def _with_header(
     options = options or ReadOptions()
     if options.header is None and all(map(looks_like_number, model.features)):
         named = replace(options, header=True)
-        with open_cells(source, named, name, limited=False) as cells:
+        with open_cells(source, named, name, streamed=True) as cells:
             if set(model.features) <= set(cells.names):
                 return named
     return options
 
 
-def _score_batches(model: Model, cells: Cells) -> Iterator[tuple[Batch, Floats]]:
-    """Each batch with its scores. At the end, what the user should know is in `cells.notes`."""
+def _score_batches(model: Model, cells: Cells) -> Iterator[tuple[Batch, Floats, Bools]]:
+    """Each batch with its scores and accepted rows. By the end, `cells.notes` is complete."""
     places = _feature_places(model.features, cells)
     kinds = dict(zip(model.features, model.encoder.kinds, strict=True))
     notation = Notation(cells.options, ReadOptions.from_dict(model.profile["options"]))
@@ -109,9 +109,11 @@ def _score_batches(model: Model, cells: Cells) -> Iterator[tuple[Batch, Floats]]
     for batch in cells.batches:
         columns = {name: batch.columns[place] for name, place in places.items()}
         frame = pd.DataFrame(read_columns(columns, kinds, notation, cells.place_in(batch.lines)))
-        drift.add(frame)
+        empty = drift.add(frame)
         parts = (frame[start : start + step] for start in range(0, len(frame), step))
-        yield batch, np.concatenate([model.score_samples(part) for part in parts])
+        scores = np.concatenate([model.score_samples(part) for part in parts])
+        # Filled with medians, an empty row would pass for a typical one.
+        yield batch, scores, (scores >= model.threshold) & ~empty
     if not drift.rows:
         raise cells.no_rows()
     if taken := [name for name in cells.header if name.strip().casefold() in ADDED]:

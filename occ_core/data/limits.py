@@ -9,6 +9,8 @@ MAX_CELLS = 150_000_000
 MAX_SHEET_CELLS = 60_000_000
 MAX_SPARSE_SHEET_CELLS = 5_000_000
 MAX_LINE_BYTES = 2**21
+# Beyond a small size, a workbook may unpack to this multiple of its own.
+MAX_WORKBOOK_EXPANSION, SMALL_WORKBOOK_BYTES = 200, 50 * 2**20
 
 
 def check_bytes(size: int) -> None:
@@ -16,6 +18,15 @@ def check_bytes(size: int) -> None:
         raise OccError(
             f"The file unpacks to more than the limit of {MAX_BYTES / 2**30:g} GB. "
             "Search on a sample of its rows, then apply the model to all of them."
+        )
+
+
+def check_workbook(packed: int, unpacked: int) -> None:
+    check_bytes(unpacked)
+    if unpacked > max(SMALL_WORKBOOK_BYTES, MAX_WORKBOOK_EXPANSION * packed):
+        raise OccError(
+            f"The workbook unpacks to more than the limit of {MAX_WORKBOOK_EXPANSION} times its "
+            "size. Save the table as CSV."
         )
 
 

@@ -1,5 +1,6 @@
 import gzip
 import io
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -100,6 +101,26 @@ def test_every_row_comes_out_in_order_with_its_values_as_they_were(model):
     assert [row[:-2] for row in written] == rows_of(data)
     assert written[0][-2:] == ["score", "accepted"]
     assert all(row[-1] == str(int(float(row[-2]) >= model.threshold)) for row in written[1:])
+
+
+@pytest.mark.parametrize(
+    "save", [to_csv, lambda frame: to_xlsx({"new": frame})], ids=["csv", "xlsx"]
+)
+def test_empty_rows_keep_their_places_and_are_not_accepted(model, small_batches, save):
+    empty = np.isin(np.arange(120), [0, 5, *range(30, 100)])
+    data = save(NEW[~empty].reindex(range(200)))
+    data = data.encode() if isinstance(data, str) else data
+    summary = score_file(replace(model, threshold=-np.inf), data, out := io.BytesIO())
+    written = pd.read_csv(io.BytesIO(out.getvalue()))
+    np.testing.assert_array_equal(written["depth"], NEW["depth"].mask(empty))
+    assert written["accepted"].tolist() == (~empty).tolist()
+    assert any("all blank in 72 rows" in note for note in summary.notes)
+
+
+def test_a_row_of_no_data_codes_is_not_accepted(model):
+    rows = NEW[:2].assign(site=None, zone=None, soil=None, day=None, wet=None, count=-9999)
+    rows = rows.assign(depth=-9999, mass=[-9999, 500])
+    assert scored(replace(model, threshold=-np.inf), rows).accepted.tolist() == [False, True]
 
 
 def test_input_columns_called_score_and_accepted_are_kept(model):

@@ -12,6 +12,7 @@ from pyarrow import parquet
 
 from occ_core.data import limits
 from occ_core.data.options import ReadOptions
+from occ_core.data.reading import workbook
 from occ_core.data.table import read_table
 from occ_core.errors import OccError
 from tests.data.tables import dataset_of, file_of, survey, to_csv, to_xlsx
@@ -113,6 +114,47 @@ def test_limits(data, limit, value, monkeypatch):
     monkeypatch.setattr(limits, limit, value)
     with pytest.raises(OccError, match="limit"):
         read_table(data)
+
+
+def with_members(book, members):
+    file = io.BytesIO()
+    with (
+        zipfile.ZipFile(io.BytesIO(book)) as old,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as new,
+    ):
+        for name, data in ({name: old.read(name) for name in old.namelist()} | members).items():
+            new.writestr(name, data)
+    return file.getvalue()
+
+
+def test_a_workbook_that_unpacks_hugely():
+    data = with_members(to_xlsx({"a": survey()}), {"xl/styles.xml": b" " * 60_000_000})
+    with pytest.raises(OccError, match="limit of 200 times its size"):
+        read_table(data)
+
+
+def test_one_long_text_in_many_cells_is_refused_before_it_is_copied(monkeypatch):
+    def book(place):
+        rows = (f'<row r="{n}"><c r="A{n}" t="s"><v>{place}</v></c></row>' for n in range(1, 201))
+        sheet = f"<worksheet><sheetData>{''.join(rows)}</sheetData></worksheet>"
+        members = {
+            "xl/sharedStrings.xml": f"<sst><si><t>oak</t></si><si><t>{'x' * 30_000}</t></si></sst>",
+            "xl/worksheets/sheet1.xml": sheet,
+        }
+        return with_members(to_xlsx({"a": survey()}), members)
+
+    monkeypatch.setattr(limits, "MAX_BYTES", 1_000_000)
+    assert read_table(book(0), ReadOptions(header=False)).frame["x1"].tolist() == ["oak"] * 200
+    monkeypatch.setattr(workbook, "_open", lambda file: pytest.fail("parsed"))
+    with pytest.raises(OccError, match="more than the limit"):
+        read_table(book(1))
+
+
+def test_utf16_without_a_mark_asks_for_its_encoding():
+    data = "a,b\n1,2\n3,4\n".encode("utf-16-le")
+    with pytest.raises(OccError, match="--encoding"):
+        read_table(data)
+    assert read_table(data, ReadOptions(encoding="utf-16-le")).frame["b"].tolist() == [2, 4]
 
 
 def test_a_word_among_numbers_is_named_and_never_makes_categories_silently():

@@ -1,21 +1,18 @@
 """A table as the file has it, before any value is interpreted. Every format is read into this."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from occ_core.arrays import Ints
 from occ_core.data.limits import check_shape
 from occ_core.data.names import ROW_NAMES, unique_names
 from occ_core.data.options import ReadOptions
 from occ_core.data.reading.notation import Place
-from occ_core.data.wording import counted, listed, quoted
+from occ_core.data.wording import listed
 from occ_core.errors import OccError
-
-TOTALS = {"total", "totals", "grand total", "sum", "summe", "gesamt"}
 
 
 @dataclass(frozen=True)
@@ -43,6 +40,7 @@ class Cells:
     options: ReadOptions
     notes: list[str]
     line: str = "line"  # what the format calls one
+    may_have_leftovers: bool = True  # the empty rows and totals of a spreadsheet
 
     def __post_init__(self) -> None:
         check_shape(0, len(self.header))
@@ -59,43 +57,3 @@ class Cells:
 
     def no_rows(self) -> OccError:
         return OccError(f"There are no rows of data below the header, {listed(self.names)}.")
-
-
-def data_rows(batches: Iterable[Batch], notes: list[str], line: str) -> Iterator[Batch]:
-    """Leave out what spreadsheets leave in: rows of bare separators, and totals at the end."""
-    empty, held = 0, None
-    for batch in batches:
-        blank = _blank_rows(batch)
-        empty += len(blank)
-        if len(blank) == len(batch.lines):
-            continue
-        if held:
-            yield held
-        held = batch.take(np.delete(np.arange(len(batch.lines)), blank)) if len(blank) else batch
-    if empty:
-        notes.append(f"Skipped {counted(empty, 'row')} with nothing but separators.")
-    if held and (word := _totals_word(held)):
-        notes.append(f"Skipped {line} {held.lines[-1]:,}, a row of totals ({quoted(word)}).")
-        held = held.take(np.arange(len(held.lines) - 1))
-    if held and len(held.lines):
-        yield held
-
-
-def _blank_rows(batch: Batch) -> Ints:
-    rows = np.arange(len(batch.lines))
-    if len(batch.columns) == 1:
-        return rows[:0]  # it was written as "", which is a gap and not an empty line
-    for column in batch.columns:
-        if not len(rows):
-            break
-        cells = pc.utf8_trim_whitespace(column.take(rows)).fill_null("")
-        rows = rows[pc.equal(cells, "").to_numpy(zero_copy_only=False)]
-    return rows
-
-
-def _totals_word(batch: Batch) -> str | None:
-    for column in batch.columns:
-        if cell := column[-1].as_py():
-            is_new = pc.index(column, cell).as_py() == len(column) - 1
-            return cell if is_new and cell.strip(" :").casefold() in TOTALS else None
-    return None

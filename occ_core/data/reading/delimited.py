@@ -20,7 +20,7 @@ from pyarrow import csv as arrow_csv
 from occ_core.arrays import Ints
 from occ_core.data import limits
 from occ_core.data.options import ReadOptions
-from occ_core.data.reading.cells import Batch, Cells, data_rows
+from occ_core.data.reading.cells import Batch, Cells
 from occ_core.data.reading.dialect import Dialect, find_dialect
 from occ_core.data.reading.layout import HEAD_ROWS, Layout, Row, find_layout
 from occ_core.errors import OccError
@@ -29,6 +29,7 @@ BLOCK = 2**24
 HEAD_CHARACTERS = 2**18
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 NOT_TEXT = "This is not a table that can be read. Use CSV, TSV, gzipped CSV, xlsx or Parquet."
+UNKNOWN_ENCODING = f"{NOT_TEXT} If it is text, set its encoding (--encoding)."
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE_BYTES))
 
@@ -60,7 +61,7 @@ def _cells(text: IO[str], options: ReadOptions, share: Callable[[], float]) -> C
             line, pending = line + used, ""
 
     found = replace(layout.options, delimiter=dialect.delimiter, sheet=None)
-    return Cells(layout.header, data_rows(batches(), notes, "line"), found, notes)
+    return Cells(layout.header, batches(), found, notes)
 
 
 def _survey(file: IO[bytes], limited: bool) -> tuple[int, bytes]:
@@ -88,7 +89,7 @@ def _encoding_of(sample: bytes) -> str:
         sample, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False
     )
     if not fits:
-        raise OccError(f"{NOT_TEXT} If it is text, set its encoding (--encoding).")
+        raise OccError(UNKNOWN_ENCODING)
     return min((fit.encoding for fit in fits), key=ENCODINGS.index).replace("_", "-")
 
 
@@ -103,7 +104,7 @@ def _head(text: IO[str], skip: int) -> list[str]:
             break
     start = "".join(head)[:10_000]
     if sum(char < " " and char not in "\t\n\r" for char in start) > max(2, len(start) / 20):
-        raise OccError(NOT_TEXT)
+        raise OccError(UNKNOWN_ENCODING)
     return head
 
 

@@ -11,6 +11,7 @@ from typing import IO
 from occ_core.data.options import ReadOptions
 from occ_core.data.reading.cells import Cells
 from occ_core.data.reading.delimited import open_delimited
+from occ_core.data.reading.leftovers import without_leftovers
 from occ_core.data.reading.parquet import read_parquet
 from occ_core.data.reading.workbook import read_workbook
 from occ_core.data.wording import quoted
@@ -23,12 +24,16 @@ def name_of(source: str | Path | bytes, name: str | None) -> str:
 
 @contextmanager
 def open_cells(
-    source: str | Path | bytes, options: ReadOptions | None, name: str, *, limited: bool = True
+    source: str | Path | bytes, options: ReadOptions | None, name: str, *, streamed: bool = False
 ) -> Iterator[Cells]:
-    """The file's cells, in batches. An `OccError` raised inside the block names the file."""
+    """The file's cells, in batches. An `OccError` raised inside the block names the file.
+
+    Rows that are `streamed` on to another file have no limits, and keep their places.
+    """
+    options = options or ReadOptions()
     try:
-        with open_file(source) as file, _open(file, options or ReadOptions(), limited) as cells:
-            yield cells
+        with open_file(source) as file, _open(file, options, limited=not streamed) as cells:
+            yield without_leftovers(cells, keep_places=streamed)
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise OccError(f"{quoted(name)}: The compressed file is cut off or damaged.") from error
     except MemoryError as error:

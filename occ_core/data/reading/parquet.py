@@ -52,6 +52,7 @@ def read_parquet(file: IO[bytes], options: ReadOptions, limited: bool) -> Cells:
         ReadOptions(decimal=options.decimal, day_first=options.day_first, missing=options.missing),
         [],
         line="row",
+        may_have_leftovers=False,
     )
 
 

@@ -1,7 +1,5 @@
 """One sheet of an xlsx workbook."""
 
-import re
-import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -10,23 +8,21 @@ from typing import IO
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from occ_core.data import limits
 from occ_core.data.levels import as_text
 from occ_core.data.options import ReadOptions
-from occ_core.data.reading.cells import Batch, Cells, data_rows
+from occ_core.data.reading.cells import Batch, Cells
 from occ_core.data.reading.layout import HEAD_ROWS, Row, find_layout
+from occ_core.data.reading.workbook_size import check_sheets, check_unpacked_size
 from occ_core.data.wording import listed, quoted
 from occ_core.errors import OccError
 
 BATCH_CELLS = 500_000
 NOTE_ROWS = 10
-# The address of a cell that has contents.
-_ADDRESS = re.compile(rb"""[<:]c\s[^<>]*?\br\s*=\s*["']([A-Za-z]+)(\d{1,12})[^<>]*(?<!/)>""")
 
 
 def read_workbook(file: IO[bytes], options: ReadOptions) -> Cells:
     with _damage_reported():
-        _check_size(file)
+        check_sheets(file)
         book = _open(file)
         sheets = _sheets(book)
         if options.sheet is not None and options.sheet not in sheets:
@@ -42,21 +38,20 @@ def read_workbook(file: IO[bytes], options: ReadOptions) -> Cells:
         notes.insert(0, f"Read the sheet {quoted(sheet.name)}. The workbook has {listed(sheets)}.")
 
     def batches() -> Iterator[Batch]:
-        body = (row for row in chain(head, rows) if row.line >= layout.start and row.reach)
+        body = (row for row in chain(head, rows) if row.line >= layout.start)
         while part := list(islice(body, batch_rows)):
             batch = Batch.of_rows([layout.fit(row, "row") for row in part], [r.line for r in part])
             yield replace(batch, share=min(part[-1].line / (sheet.total_height + 1), 1.0))
 
     found = replace(layout.options, sheet=sheet.name, encoding=None, delimiter=None)
-    return Cells(layout.header, data_rows(batches(), notes, "row"), found, notes, line="row")
+    return Cells(layout.header, batches(), found, notes, line="row")
 
 
 def sheet_names(file: IO[bytes]) -> list[str]:
     """The sheets to choose from, even if the first cannot be read; none for another format."""
     try:
         with _damage_reported():
-            with zipfile.ZipFile(file) as archive:
-                _check_bytes(archive)
+            check_unpacked_size(file)
             return _sheets(_open(file))
     except OccError:
         return []
@@ -91,33 +86,6 @@ def _text(cell: object, decimal: str | None) -> str:
     if isinstance(cell, float):
         return as_text(cell).replace(".", decimal or ".")
     return cell if isinstance(cell, str) else as_text(cell)
-
-
-def _check_bytes(archive: zipfile.ZipFile) -> None:
-    if "xl/workbook.xml" not in archive.namelist():
-        raise OccError("This zip file is not an xlsx workbook. Unpack it, or save it as xlsx.")
-    limits.check_bytes(sum(member.file_size for member in archive.infolist()))
-
-
-def _check_size(file: IO[bytes]) -> None:
-    """Before parsing, since the parser cannot be stopped once it asks for too much memory."""
-    with zipfile.ZipFile(file) as archive:
-        _check_bytes(archive)
-        for member in archive.infolist():
-            rows, columns, filled, tail = 0, 0, 0, b""
-            with archive.open(member) as part:
-                while block := part.read(2**20):
-                    if addresses := _ADDRESS.findall(tail + block):
-                        letters, digits = map(set, zip(*addresses, strict=True))
-                        rows = max(rows, *map(int, digits))
-                        columns = max(columns, *map(_column_number, letters))
-                        filled += len(addresses)
-                        limits.check_sheet(rows, columns, filled)
-                    tail = block[-1000:]
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**power for power, letter in enumerate(letters.upper()[:-9:-1]))
 
 
 @contextmanager
