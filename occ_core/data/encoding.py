@@ -13,7 +13,8 @@ from occ_core.data.levels import factorize, match
 from occ_core.data.reading.columns import retype
 from occ_core.errors import OccError
 
-MAX_LEVELS = 100
+# A category keeps its commonest levels, and further ones that the positives have.
+COMMON_LEVELS, POSITIVES_LEVELS = 100, 400
 # The value that fills a gap is the median of about this many evenly spaced rows.
 MEDIAN_ROWS = 1000
 
@@ -22,8 +23,8 @@ MEDIAN_ROWS = 1000
 class Encoder:
     """The outputs are the numbers and dates, then flags for their gaps, then the categories.
 
-    A gap is filled with the column's median. A category has one 0/1 output for each common
-    level, where "" stands for a gap; a rare or unseen level has zeros in all of them.
+    A gap is filled with the column's median. A category has one 0/1 output for each level that
+    it keeps, where "" stands for a gap; any other level has zeros in all of them.
     """
 
     columns: list[str]
@@ -34,7 +35,8 @@ class Encoder:
     levels: list[list[str]]  # one list for each category column
 
     @classmethod
-    def fit(cls, frame: pd.DataFrame) -> Self:
+    def fit(cls, frame: pd.DataFrame, y: Ints | None = None) -> Self:
+        """Without labels, every row is a positive."""
         kinds = kinds_of(frame)
         measured, categories = _split(frame, kinds)
         values = numbers_of(measured)
@@ -48,7 +50,8 @@ class Encoder:
             for column in np.flatnonzero(flagged):
                 real = values[~gaps[:, column], column]
                 fills[column] = np.median(real[::step]) if len(real) else 0.0
-        levels = [_common_levels(column) for column in categories]
+        positive = np.ones(len(frame), dtype=bool) if y is None else y > 0
+        levels = [_kept_levels(column, positive) for column in categories]
         return cls(frame.columns.tolist(), kinds, fills, floors, flagged, levels)
 
     @property
@@ -121,11 +124,16 @@ def _split(frame: pd.DataFrame, kinds: list[Kind]) -> tuple[pd.DataFrame, list[p
     return frame.loc[:, ~is_category], [frame[name] for name in frame.columns[is_category]]
 
 
-def _common_levels(column: pd.Series) -> list[str]:
+def _kept_levels(column: pd.Series, positive: Bools) -> list[str]:
     codes, levels = factorize(column)
-    counts = np.bincount(codes + 1, minlength=len(levels) + 1)
-    ranked = sorted(zip(-counts, ["", *levels], strict=True))[:MAX_LEVELS]
-    return [level for count, level in ranked if count]
+
+    def commonest(among: Ints) -> list[str]:
+        counts = np.bincount(among + 1, minlength=len(levels) + 1)
+        ranked = sorted(zip((-counts).tolist(), ["", *levels], strict=True))
+        return [level for count, level in ranked if count]
+
+    kept = commonest(codes)[:COMMON_LEVELS]
+    return list(dict.fromkeys([*kept, *commonest(codes[positive])[:POSITIVES_LEVELS]]))
 
 
 def _places(column: pd.Series, known: list[str]) -> Ints:

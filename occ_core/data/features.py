@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from occ_core.arrays import Ints
-from occ_core.data.encoding import MAX_LEVELS
+from occ_core.data.encoding import COMMON_LEVELS, POSITIVES_LEVELS
 from occ_core.data.frames import kinds_of, numbers_of
 from occ_core.data.gaps import all_ordinary, code_floors, find_gaps
 from occ_core.data.identifiers import (
@@ -113,6 +113,9 @@ def _preparation_notes(features: pd.DataFrame) -> list[str]:
     if len(dates := features.columns[kinds == "date"]):
         notes.append(f"Dates are used as a count of days: {listed(dates)}.")
     categories = features.columns[kinds == "category"]
-    if many := [name for name in categories if len(features[name].cat.categories) > MAX_LEVELS]:
-        notes.append(f"Only the {MAX_LEVELS} most common levels are told apart in {listed(many)}.")
+    if many := [name for name in categories if len(features[name].cat.categories) > COMMON_LEVELS]:
+        notes.append(
+            f"In {listed(many)}, the {COMMON_LEVELS} commonest levels and up to {POSITIVES_LEVELS} "
+            "levels of the positives are told apart. Any others count as one."
+        )
     return notes

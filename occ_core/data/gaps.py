@@ -6,6 +6,8 @@ from occ_core.arrays import Bools, Floats
 
 NO_DATA_CODES = [-999, -999.25, -999.9, -999.99, -9999, -9999.9, -9999.99, -32767, -32768]
 NO_DATA_CODES += [-99999, -999999, -2147483647, -2147483648]
+# Rasters and Parquet files often hold them in single precision.
+NO_DATA_CODES += np.array(NO_DATA_CODES, np.float32).tolist()
 # Fill values such as -3.4e38 and 9.97e36 lie beyond this, and no measurement does.
 HUGE = 1e30
 

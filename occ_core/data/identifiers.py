@@ -19,6 +19,7 @@ ID_WORD = re.compile(r"(sample|patient|subject|customer|record|point|site|plot|u
 # These name an identifier only if the values are all different: not so `room_number`.
 SERIAL_ENDINGS = {"no", "nr", "num", "number", "code", "key", "index", "row"}
 SERIAL_ENDINGS |= {"sample", "record", "serial", "case"}
+TIME_WORDS = {"time", "timestamp", "datetime", "date", "epoch", "elapsed", "jd", "mjd"}
 # With fewer rows, a measurement can look like an identifier by chance.
 MIN_ROWS = 12
 MAX_RESTARTS = 5
@@ -98,7 +99,7 @@ def _number_reason(name: str, values: Floats, positive: Bools, dates: bool) -> s
     whole = not dates and all((np.rint(part) == part).all() for part in (values[:50], values))
     if whole and (named_as_identifier(name) or _is_serial(name, values)):
         return IDENTIFIER
-    if len(values) < MIN_ROWS or not (whole or dates):
+    if len(values) < MIN_ROWS or not (whole or dates or _may_count(name, values)):
         return None
     if whole and _counts_rows(values):
         return ROW_NUMBER
@@ -107,6 +108,14 @@ def _number_reason(name: str, values: Floats, positive: Bools, dates: bool) -> s
     if dates:
         return MIRROR if _lie_apart(values[positive], values[~positive]) else None
     return MIRROR if _mirrors(name, values, positive, 1) else None
+
+
+def _may_count(name: str, values: Floats) -> bool:
+    """Whether fractions may be a clock or a numbering, and not a measurement that was sorted."""
+    if named_as_identifier(name) or TIME_WORDS.intersection(words_of(name)):
+        return True
+    steps = np.diff(values[:MIN_ROWS])
+    return bool(np.ptp(steps) < abs(steps[0]) / 1000)
 
 
 def _is_serial(name: str, values: Floats) -> bool:
@@ -126,8 +135,10 @@ def _distinct(values: Floats) -> bool:
 
 
 def _follows_rows(values: Floats) -> bool:
+    """Rising or falling throughout, though a row may be repeated here and there."""
     steps = np.diff(values)
-    return bool((steps > 0).all() or (steps < 0).all())
+    is_sorted = (steps >= 0).all() or (steps <= 0).all()
+    return bool(is_sorted and (steps == 0).sum() <= len(steps) / 10)
 
 
 def _lie_apart(first: Floats, second: Floats) -> bool:

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from occ_core.data.dataset import Dataset
-from occ_core.data.encoding import MAX_LEVELS, Encoder
+from occ_core.data.encoding import COMMON_LEVELS, Encoder
 from occ_core.data.roles import Roles
 from occ_core.data.source import Source
 from occ_core.errors import OccError
@@ -26,6 +26,10 @@ GIVEAWAYS = {
     "restarted": np.r_[1:21, 1:41],
     "shuffled": np.r_[rng.permutation(20), 20 + rng.permutation(40)],
     "filtered": np.cumsum(rng.integers(1, 900, 60)),
+    "with_a_repeat": np.r_[0:177:3, 174],
+    "sample_id": np.arange(60) // 7 + (np.arange(60) % 7 + 1) / 10,
+    "timestamp": 1.7e9 + np.cumsum(np.linspace(0.5, 9, 60)),
+    "t": np.arange(60) / 100,
     "logged": pd.date_range("2024-01-01", periods=60, freq="h"),
     "surveyed": np.where(POSITIVE, "2019-05-0", "2024-01-0") + rng.integers(1, 9, 60).astype(str),
     "origin": np.where(POSITIVE, "field", "random"),
@@ -42,6 +46,7 @@ HONEST = {
     "uv_index": rng.integers(0, 11, 60),
     "room_number": rng.integers(0, 9, 60),
     "sorted_depth": np.sort(rng.random(60)),
+    "reaction_time": np.sin(np.arange(60)),
     "separating": POSITIVE + rng.random(60),
     "strong": np.where(POSITIVE | (rng.random(60) < 0.1), "a", "b"),
     "patchy": np.where(rng.random(60) < 0.7, np.nan, rng.random(60)),
@@ -88,7 +93,9 @@ def test_every_column_of_an_array_stays():
         encoder.transform(X[:, :2])
 
 
-@pytest.mark.parametrize("gap", [np.nan, np.inf, -np.inf, -9999, -32768, -3.4028235e38])
+@pytest.mark.parametrize(
+    "gap", [np.nan, np.inf, -np.inf, -9999, -32768, -3.4028235e38, float(np.float32(-999.9))]
+)
 def test_gaps_are_filled_and_flagged(gap):
     frame = pd.DataFrame({"a": [1, gap, 2, 9], "b": [5.0, 6, 7, 8]})
     encoder = Encoder.fit(frame)
@@ -131,8 +138,16 @@ def test_integer_coded_categories():
 def test_hundreds_of_levels():
     frame = survey(1200).assign(town=[f"t{n}" for n in rng.integers(0, 400, 1200)])
     dataset = dataset_of(frame)
-    assert Encoder.fit(dataset.X).sources.count("town") == MAX_LEVELS
+    assert Encoder.fit(dataset.X).sources.count("town") == frame["town"].nunique()
     assert "'town'" in dataset.notes[-1]
+
+
+def test_a_rare_level_that_holds_the_positives_is_kept():
+    frame = pd.DataFrame({"town": ["rare"] * 3 + [f"t{n}" for n in range(600)] * 5})
+    encoder = Encoder.fit(frame, np.repeat([1, 0], [3, 3000]))
+    (levels,) = encoder.levels
+    assert len(levels) == COMMON_LEVELS + 1
+    assert np.flatnonzero(encoder.transform(frame)[:, levels.index("rare")]).tolist() == [0, 1, 2]
 
 
 def test_dates_count_days_and_booleans_are_numbers():
