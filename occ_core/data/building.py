@@ -10,7 +10,7 @@ from occ_core.data.blocks import spatial_blocks
 from occ_core.data.dataset import Dataset, fold_numbers, group_numbers
 from occ_core.data.features import choose_features, prototype_rows
 from occ_core.data.joining import join_tables
-from occ_core.data.labels import Classes, label_candidates, truth_column
+from occ_core.data.labels import Classes, is_label_name, label_candidates, truth_column
 from occ_core.data.roles import Roles
 from occ_core.data.table import Table
 from occ_core.data.wording import counted, listed, quoted
@@ -26,6 +26,8 @@ def build_dataset(table: Table, roles: Roles, unlabeled: Table | None = None) ->
         table, one_sided = join_tables(first, unlabeled)
     frame = table.frame
     roles = roles.found_in(frame.columns.tolist())
+    if unlabeled is not None and not (roles.label or roles.positive or roles.positives_only):
+        roles = replace(roles, label=_label_among_positives(frame, len(first.frame), roles))
     if unlabeled is None or roles.label or roles.positive:
         roles, y, notes = _read_labels(frame[: len(first.frame)], roles)
     else:
@@ -77,6 +79,20 @@ def _read_labels(frame: pd.DataFrame, roles: Roles) -> tuple[Roles, Ints, list[s
         roles = replace(roles, truth=truth)
         notes.append(f"Left out as the true class of each row, for evaluation: {quoted(truth)}.")
     return roles, y, notes
+
+
+def _label_among_positives(frame: pd.DataFrame, count: int, roles: Roles) -> str | None:
+    """A column by which some of the first `count` rows are no positives, as a survey's absences."""
+    for name in filter(is_label_name, frame.columns.difference(list(roles.columns()))):
+        classes = Classes.of(frame[name][:count])
+        positive = classes.obvious_positive()
+        if (
+            positive
+            and len(classes.counts) > 1
+            and not Classes.of(frame[name][count:]).among(positive)
+        ):
+            return name
+    return None
 
 
 def _find_label(frame: pd.DataFrame, roles: Roles) -> str | None:

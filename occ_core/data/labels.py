@@ -15,9 +15,12 @@ from occ_core.errors import OccError
 
 MAX_CLASSES = 30
 OBVIOUS_RANK = 3
+# Up to this many blanks for each -1 are labels that were forgotten, not the unlabeled rows.
+STRAY_BLANKS = 0.05
 
 LABEL_NAMES = {"label", "labels", "labeled", "labelled", "class", "target", "y", "truth"}
 LABEL_NAMES |= {"presence", "present", "occurrence", "pa", "positive", "pu", "outcome"}
+REMARK_WORDS = {"note", "notes", "comment", "comments", "remark", "remarks", "flag", "qc", "qa"}
 
 # Values are compared in their loose spelling, in which true is 1 and false is 0.
 POSITIVE = {"1", "yes", "y", "t", "+", "p", "pos", "positive", "presence", "present", "target"}
@@ -82,7 +85,8 @@ class Classes:
         """Values such as -1 mark known negatives only if others mark the unlabeled rows."""
         rest = [value for value in self.counts if value not in positive]
         negative = tuple(value for value in rest if loose(value) in NEGATIVE)
-        return negative if self.blanks or len(negative) < len(rest) else ()
+        blanks_count = self.blanks > STRAY_BLANKS * sum(self.counts[value] for value in negative)
+        return negative if blanks_count or len(negative) < len(rest) else ()
 
     def resolve(
         self, positive: Sequence[str], negative: Sequence[str] | None
@@ -143,7 +147,8 @@ def _rank(column: pd.Series, at_edge: bool) -> int | None:
     if name in LABEL_NAMES:
         return 1 if name == "label" else 2
     if count == 1 and classes.blanks:  # a mark on some of the rows
-        return 3 if classes.blanks > len(column) / 2 else 4
+        is_remark = REMARK_WORDS.intersection(words_of(classes.column))
+        return 3 if classes.blanks > len(column) / 2 and not is_remark else 4
     if count < 2:
         return None
     if is_label_name(classes.column):

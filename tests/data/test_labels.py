@@ -32,6 +32,7 @@ def labeled(*values, name="label"):
         (("1", "0", "-1"), (1, 0, -1)),
         (("1", "0", ""), (1, 0, 0)),
         (("pos", "neg", ""), (1, -1, 0)),
+        (("1", "-1") * 29 + ("1", ""), (1, 0)),
     ],
 )
 def test_obvious_labels(values, expected):
@@ -79,6 +80,23 @@ def test_a_label_with_an_unusual_name_is_not_taken_for_a_feature():
         dataset_of(frame)
     assert dataset_of(frame, positive=("ash",)).roles.label == "tree"
     assert dataset_of(labeled("oak", "", "", name="tree")).roles.label == "tree"
+
+
+def test_a_remark_on_a_few_rows_is_not_taken_for_the_label():
+    with pytest.raises(OccError, match=r"which column is the label.*'QC note'"):
+        dataset_of(labeled("recheck", "", "", "", name="QC note"))
+
+
+def test_absences_in_the_file_of_positives_are_no_positives():
+    dataset = dataset_of(survey().rename(columns={"label": "presence"}), survey(seed=1)[FEATURES])
+    assert dataset.y.tolist() == [1] * 20 + [0] * 100
+    assert dataset.notes[0] == "Positive: '1' in 'presence', 20 rows."
+
+
+def test_a_column_with_both_values_in_both_files_is_no_label():
+    first, second = (survey(seed=n).rename(columns={"label": "outcome"}) for n in (0, 1))
+    dataset = dataset_of(first, second)
+    assert (dataset.positives, dataset.features[-1]) == (60, "outcome")
 
 
 def test_a_blank_label_column_does_not_make_every_row_a_positive():
