@@ -117,6 +117,12 @@ def test_empty_rows_keep_their_places_and_are_not_accepted(model, small_batches,
     assert any("all blank in 72 rows" in note for note in summary.notes)
 
 
+def test_a_last_row_called_total_comes_out(model):
+    data = to_csv(NEW).encode() + b"Total,12.5,99.1,7,,,,\n"
+    score_file(model, data, out := io.BytesIO())
+    assert [row[:-2] for row in rows_of(out.getvalue())] == rows_of(data)
+
+
 def test_a_row_of_no_data_codes_is_not_accepted(model):
     rows = NEW[:2].assign(site=None, zone=None, soil=None, day=None, wet=None, count=-9999)
     rows = rows.assign(depth=-9999, mass=[-9999, 500])

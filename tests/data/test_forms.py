@@ -196,6 +196,11 @@ def test_a_single_column(text, values):
     pd.testing.assert_frame_equal(read(text).frame, pd.DataFrame({"score": values}))
 
 
+def test_a_record_called_total_is_no_row_of_totals():
+    table = read_table(b"firm,seat,staff\nBP,London,87\nEni,Rome,33\nTotal,Paris,102\n")
+    assert table.frame["staff"].tolist() == [87, 33, 102]
+
+
 def test_sheet_choice():
     book = to_xlsx(
         {"notes": pd.DataFrame({"read me": ["first"]}), "2023": CLEAN, "2024": CLEAN[:30]}

@@ -8,13 +8,15 @@ import pyarrow.compute as pc
 
 from occ_core.arrays import Ints
 from occ_core.data.reading.cells import Batch, Cells
+from occ_core.data.reading.numbers import looks_like_number
+from occ_core.data.reading.text import is_gap
 from occ_core.data.wording import counted, quoted
 
 TOTALS = {"total", "totals", "grand total", "sum", "summe", "gesamt"}
 
 
 def without_leftovers(cells: Cells, keep_places: bool) -> Cells:
-    """With `keep_places`, an empty row above a filled one stays, so that no row moves up."""
+    """With `keep_places`, only the empty rows at the very end go."""
     if not cells.may_have_leftovers:
         return cells
     return replace(cells, batches=_data_rows(cells, keep_places))
@@ -40,7 +42,7 @@ def _data_rows(cells: Cells, keep_places: bool) -> Iterator[Batch]:
     if not last_filled:
         return
     last = _up_to(held[0], last_filled)
-    if word := _totals_word(last):
+    if not keep_places and (word := _totals_word(last)):
         cells.notes.append(
             f"Skipped {cells.line} {last_filled:,}, a row of totals ({quoted(word)})."
         )
@@ -66,8 +68,10 @@ def _blank_rows(batch: Batch) -> Ints:
 
 
 def _totals_word(batch: Batch) -> str | None:
-    for column in batch.columns:
-        if cell := column[-1].as_py():
-            is_new = pc.index(column, cell).as_py() == len(column) - 1
-            return cell if is_new and cell.strip(" :").casefold() in TOTALS else None
-    return None
+    """A last row of totals starts with a new word such as "Total", and goes on with numbers."""
+    cells = [(cell, column) for column in batch.columns if (cell := column[-1].as_py())]
+    if not cells or not all(looks_like_number(cell) or is_gap(cell) for cell, _ in cells[1:]):
+        return None
+    word, column = cells[0]
+    is_new = pc.index(column, word).as_py() == len(column) - 1
+    return word if is_new and word.strip(" :").casefold() in TOTALS else None
