@@ -1,6 +1,6 @@
 """Writing tables as CSV in which no text runs as a spreadsheet formula."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
@@ -23,13 +23,13 @@ _HARMLESS = rf"\s*(?:{PATTERNS['.']}|{PATTERNS[',']}|-+|\+)\s*"
 
 def safe_csv(frame: pd.DataFrame) -> bytes:
     """Any table, without its index."""
-    return _csv([str(name) for name in frame.columns], _columns(frame))
+    return _csv([str(name) for name in frame.columns], columns_of(frame))
 
 
 def scored_csv(rows: pd.DataFrame, score: ArrayLike, accepted: ArrayLike) -> bytes:
     """Every row and column of `rows`, then `score` and `accepted` (1 or 0)."""
     header = scored_header([str(name) for name in rows.columns])
-    return _csv(header, [*_columns(rows), *added_columns(score, accepted)])
+    return _csv(header, [*columns_of(rows), *added_columns(score, accepted)])
 
 
 def scored_header(header: Sequence[str]) -> list[str]:
@@ -56,14 +56,17 @@ def csv_lines(columns: Sequence[pa.Array], delimiter: str = ",") -> bytes:
     return bytes_of(pc.binary_join_element_wise(lines, "", "\n"))
 
 
+def in_parts(columns: list[pa.Array]) -> Iterator[list[pa.Array]]:
+    step = 1 + BATCH_CELLS // len(columns)
+    for start in range(0, len(columns[0]), step):
+        yield [column[start : start + step] for column in columns]
+
+
 def _csv(header: Sequence[str], columns: list[pa.Array]) -> bytes:
-    step = 1 + BATCH_CELLS // max(len(columns), 1)
-    starts = range(0, len(columns[0]) if columns else 0, step)
-    parts = (csv_lines([column[start : start + step] for column in columns]) for start in starts)
-    return b"".join([header_line(header), *parts]) if columns else b""
+    return b"".join([header_line(header), *map(csv_lines, in_parts(columns))]) if columns else b""
 
 
-def _columns(frame: pd.DataFrame) -> list[pa.Array]:
+def columns_of(frame: pd.DataFrame) -> list[pa.Array]:
     columns = []
     for _, column in frame.items():
         is_plain = column.dtype.kind in "iuf" or column.dtype == "str"

@@ -6,10 +6,19 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
 
+import pandas as pd
 import pyarrow as pa
+from numpy.typing import ArrayLike
 from pyarrow import parquet
 
-from occ_core.applying.export import csv_lines, header_line
+from occ_core.applying.export import (
+    added_columns,
+    columns_of,
+    csv_lines,
+    header_line,
+    in_parts,
+    scored_header,
+)
 from occ_core.atomic import user_output
 from occ_core.data.names import unique_names
 from occ_core.errors import OccError
@@ -31,6 +40,16 @@ def open_output(target: str | Path | IO[bytes], header: Sequence[str]) -> Iterat
         delimiter = "\t" if name.removesuffix(".gz").endswith(".tsv") else ","
         sink.write(header_line(header, delimiter))
         yield lambda columns: sink.write(csv_lines(columns, delimiter))
+
+
+def write_scored(
+    target: str | Path | IO[bytes], rows: pd.DataFrame, score: ArrayLike, accepted: ArrayLike
+) -> None:
+    """Every row and column of `rows`, then `score` and `accepted` (1 or 0)."""
+    columns = [*columns_of(rows), *added_columns(score, accepted)]
+    with open_output(target, scored_header([str(name) for name in rows.columns])) as write:
+        for part in in_parts(columns):
+            write(part)
 
 
 def _parquet_writer(file: IO[bytes], names: list[str], stack: ExitStack) -> Write:

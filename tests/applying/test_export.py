@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from occ_core.applying.export import safe_csv, scored_csv
+from occ_core.applying.output import write_scored
 from occ_core.data.table import read_rows
 from tests.data.tables import rows_of
 
@@ -48,3 +49,11 @@ def test_large_whole_numbers_beside_a_gap_stay_exact():
         [str(2**60 + 1), "0.25", "1"],
         ["", "-1", "0"],
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "read"), [("a.csv.gz", pd.read_csv), ("a.parquet", pd.read_parquet)]
+)
+def test_rows_in_memory_are_written_in_the_format_of_the_name(tmp_path, name, read):
+    write_scored(tmp_path / name, read_rows(b"tree,x\noak,a\nelm,b\n"), [0.5, -1.0], [True, False])
+    assert read(tmp_path / name).to_numpy().tolist() == [["oak", "a", 0.5, 1], ["elm", "b", -1, 0]]
