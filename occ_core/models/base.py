@@ -10,17 +10,20 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, OutlierMixin
-from sklearn.utils import Tags
+from sklearn.utils import Tags, assert_all_finite
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from occ_core.arrays import Floats, Ints, State
 from occ_core.errors import OccError
 from occ_core.models.catalogue import method_of
 from occ_core.models.catalogue.entry import Params
-from occ_core.numerics.threads import one_blas_thread
+from occ_core.numerics.threads import map_blocks, one_blas_thread
 
 # One model's scores, or why it has none.
 Outcome = Floats | Exception
+
+ROWS: Params = {"dtype": np.float64, "order": "C"}  # the form in which methods get their rows
+CHECKED_CELLS = 1_000_000  # by one thread at a time
 
 
 def attempt(score: Callable[..., Floats], *arguments: Any) -> Outcome:
@@ -35,6 +38,13 @@ def require_state(sound: object) -> None:
     """For `_check_state`: refuse fitted attributes that do not fit together."""
     if not sound:
         raise OccError("The model file is damaged: its fitted arrays do not fit together.")
+
+
+def _surely_finite(X: Floats) -> bool:
+    block_rows = 1 + CHECKED_CELLS // X.shape[1]
+    with one_blas_thread():
+        sums = map_blocks(lambda block: np.atleast_1d(np.vdot(block, block)), X, block_rows)
+    return bool(np.isfinite(sums).all())
 
 
 class Scorer(OutlierMixin, BaseEstimator):
@@ -60,7 +70,7 @@ class Scorer(OutlierMixin, BaseEstimator):
         self, X: ArrayLike, y: ArrayLike | None, *, reset: bool
     ) -> tuple[Floats, Ints]:
         """Checked rows, and labels of 1, 0 and -1."""
-        options: Params = {"dtype": np.float64, "order": "C", "reset": reset}
+        options = ROWS | {"reset": reset}
         if y is None and not self.__sklearn_tags__().target_tags.required:
             rows = validate_data(self, X, **options)
             return rows, np.ones(len(rows), dtype=np.int8)
@@ -81,7 +91,11 @@ class Scorer(OutlierMixin, BaseEstimator):
     def score_samples(self, X: ArrayLike) -> Floats:
         """One score per row; higher is more like the positives."""
         check_is_fitted(self)
-        scores = self._score(validate_data(self, X, dtype=np.float64, order="C", reset=False))
+        rows = validate_data(self, X, **ROWS, reset=False, ensure_all_finite=False)
+        # scikit-learn's own check takes as long as some methods' scores, so it only names a fault.
+        if not _surely_finite(rows):
+            assert_all_finite(rows, input_name="X")
+        scores = self._score(rows)
         # Only a row so far out that its distances overflow has no finite score.
         return np.where(np.isfinite(scores), scores, -1e300)
 

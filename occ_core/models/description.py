@@ -1,5 +1,6 @@
 """One-class methods, and how they set a threshold that rejects `fracrej` of fresh positives."""
 
+from copy import copy
 from typing import ClassVar, Self
 
 import numpy as np
@@ -15,8 +16,6 @@ from occ_core.numerics.threads import map_threads
 THRESHOLD_FOLDS = 10
 # Folds are refitted until there are this many held-out scores, and this many below the threshold.
 ENOUGH_SCORES, ENOUGH_REJECTED = 2_000, 200
-# On fewer numbers a fit is mostly Python, and threads would only queue for the GIL.
-FEW_CELLS = 2_000
 
 
 class Description(Scorer):
@@ -28,6 +27,8 @@ class Description(Scorer):
     fracrej: float
     threshold_rule: str
     min_targets: ClassVar[int] = 2
+    # On fewer numbers a refit is mostly Python, and threads would only queue for the GIL.
+    few_cells: ClassVar[int] = 2_000
 
     def own_threshold(self, held_out: Floats) -> float:
         return held_out_threshold(held_out, self.fracrej)
@@ -87,14 +88,14 @@ class Description(Scorer):
             model = self._refit(targets[folds != fold], outliers)
             return model._score(targets[folds == fold])
 
-        if targets.size < FEW_CELLS:
+        if targets.size < self.few_cells:
             return np.concatenate([score(fold) for fold in range(needed)])
         return np.concatenate(map_threads(score, range(needed)))
 
     def _refit(self, targets: Floats, outliers: Floats) -> Self:
         """A model like this fitted one, from part of its targets."""
-        model = type(self)(**self.get_params(deep=False) | self._refit_params())
-        model.n_features_in_ = self.n_features_in_
+        model = copy(self)
+        model.__dict__.update(self._refit_params())
         model._fit(targets, outliers)
         return model
 

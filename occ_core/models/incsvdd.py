@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from occ_core.arrays import Floats, Ints
 from occ_core.errors import OccError
-from occ_core.models.base import require_state
+from occ_core.models.base import ROWS, require_state
 from occ_core.models.svdd import SVDD
 from occ_core.numerics.gram import Gram, LazyGram
 from occ_core.numerics.kernels import kernel_sum
@@ -67,7 +67,7 @@ class IncSVDD(SVDD):
     def remove(self, X: ArrayLike) -> Self:
         """Forget these training rows; of equal rows, the oldest goes first."""
         check_is_fitted(self)
-        gone = validate_data(self, X, dtype=np.float64, order="C", reset=False)
+        gone = validate_data(self, X, **ROWS, reset=False)
         places: dict[tuple[float, ...], list[int]] = {}
         for place in np.flatnonzero(np.isin(self.rows_[:, 0], gone[:, 0]))[::-1]:
             places.setdefault(tuple(self.rows_[place]), []).append(int(place))

@@ -21,6 +21,9 @@ from occ_core.numerics.neighbours import distinct_rows
 from occ_core.numerics.threads import map_blocks, map_threads, rows_per_block
 
 MOST_ENTRIES = 5_000_000  # training rows × prototypes
+# The default `s` as a share of the typical squared distance. At 1 few distances level off, and
+# the boundary is nearly an ellipse.
+LEVEL = 1 / 3
 
 
 class LinearProgramme(GridDescription):
@@ -166,7 +169,7 @@ class LpDD(LinearProgramme):
     def _fit(
         self, targets: Floats, outliers: Floats, distances: Callable[[int], Floats] | None = None
     ) -> None:
-        self.s_ = float(self.s or typical_squared_distance(targets) ** (self.power / 2))
+        self.s_ = float(self.s or (LEVEL * typical_squared_distance(targets)) ** (self.power / 2))
         super()._fit(targets, outliers, distances)
 
     def _dissimilarities(self, squared: Floats) -> Floats:

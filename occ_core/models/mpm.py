@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse.linalg import LinearOperator, cg
 
 from occ_core.arrays import Floats, Ints
 from occ_core.errors import OccError
@@ -12,10 +13,12 @@ from occ_core.models.catalogue.entry import Params
 from occ_core.models.description import Description
 from occ_core.models.kernel_machine import KernelMachine
 from occ_core.models.thresholds import training_threshold
-from occ_core.numerics.gram import Gram
+from occ_core.numerics.gram import Gram, StoredGram
+from occ_core.numerics.jit import vectorised
 from occ_core.numerics.kernels import Kernel, Radial
 
 MOST_CENTRES = 2000  # time grows with their cube and memory with their square
+ITERATIVE_FROM = 400  # rows; with fewer, factorising is quicker
 
 
 class Moments(NamedTuple):
@@ -28,6 +31,8 @@ class Moments(NamedTuple):
 
 class MpmDD(KernelMachine, Description):
     """The sum of RBF kernels whose mean over the targets is highest for its spread."""
+
+    stored_rows = MOST_CENTRES
 
     def __init__(
         self,
@@ -60,14 +65,8 @@ class MpmDD(KernelMachine, Description):
         return Radial(1 / self.sigma_ / self.sigma_)
 
     def _solve(self, gram: Gram, signs: Floats, earlier: list[Moments]) -> Floats:
-        if not earlier:
-            earlier.append(_moments(gram, len(signs)))
-        centres, mean, covariance = earlier[0]
-        system = covariance.copy()
-        system.flat[:: len(centres) + 1] += self.ridge
-        if self.rho:
-            system += self.rho * gram.block(centres, centres)
-        direction = np.linalg.solve(system, mean)
+        iterated = self._iterate(gram, len(signs))
+        centres, mean, direction = iterated or self._factorise(gram, len(signs), earlier)
         if not mean @ direction > 0:
             raise OccError("The kernel matrix is too near singular. Use a larger ridge.")
         margin = np.sqrt(mean @ direction)
@@ -77,6 +76,31 @@ class MpmDD(KernelMachine, Description):
         weights[centres] = direction / (margin * max(slack, margin / 2))
         self.intercept_ = 0.0
         return weights
+
+    def _iterate(self, gram: Gram, n: int) -> tuple[Ints, Floats, Floats] | None:
+        """`_factorise` by conjugate gradients, if they get there in about the same time or less."""
+        if n < ITERATIVE_FROM or not isinstance(gram, StoredGram) or n > MOST_CENTRES:
+            return None
+        mean = gram.values.mean(axis=0)
+
+        def times(direction: Floats) -> Floats:
+            sums, covariances = _sums_and_covariances(gram.values, direction, mean @ direction)
+            return covariances + self.rho * sums + self.ridge * direction
+
+        system = LinearOperator((n, n), times, dtype=float)
+        direction, unfinished = cg(system, mean, rtol=1e-9, maxiter=50 + n // 20)
+        return None if unfinished else (np.arange(n), mean, direction)
+
+    def _factorise(self, gram: Gram, n: int, earlier: list[Moments]) -> tuple[Ints, Floats, Floats]:
+        """The centres, their mean kernel values, and the weights up to a factor."""
+        if not earlier:
+            earlier.append(_moments(gram, n))
+        centres, mean, covariance = earlier[0]
+        system = covariance.copy()
+        system.flat[:: len(centres) + 1] += self.ridge
+        if self.rho:
+            system += self.rho * gram.block(centres, centres)
+        return centres, mean, np.asarray(np.linalg.solve(system, mean))
 
     def _offset(self, X: Floats, y: Ints) -> float:
         targets, outliers = self.split(X, y)
@@ -92,6 +116,21 @@ class MpmDD(KernelMachine, Description):
 
     def _refit_params(self) -> Params:
         return {"sigma": self.sigma_}
+
+
+@vectorised
+def _sums_and_covariances(K: Floats, weights: Floats, mean_sum: float) -> tuple[Floats, Floats]:
+    """Kw, and its covariance with each column of K. Reading K is the cost, so it is read once."""
+    n = len(K)
+    sums, covariances = np.empty(n), np.zeros(n)
+    for i in range(n):
+        total = 0.0
+        for j in range(n):
+            total += K[i, j] * weights[j]
+        sums[i], deviation = total, (total - mean_sum) / n
+        for j in range(n):
+            covariances[j] += deviation * K[i, j]
+    return sums, covariances
 
 
 def _moments(gram: Gram, n: int) -> Moments:

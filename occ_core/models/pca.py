@@ -22,6 +22,8 @@ class PcaDD(GridDescription):
     those left out, along which the distance is measured.
     """
 
+    few_cells = 100_000
+
     def __init__(
         self,
         fracrej: float = 0.1,

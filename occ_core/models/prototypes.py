@@ -76,6 +76,8 @@ class KMeansDD(PrototypeDescription):
 class KCenterDD(PrototypeDescription):
     """Targets as centres, chosen to minimise the largest distance of any target."""
 
+    few_cells = 10_000
+
     def __init__(
         self,
         fracrej: float = 0.1,

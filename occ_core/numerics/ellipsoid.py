@@ -49,9 +49,9 @@ class Ellipsoid:
     def shrunk(self, share: float) -> Self:
         """Moved by `share` towards the sphere of the same mean variance; never singular."""
         mean = self.mean_variance or 1.0
-        variances = (1 - share) * np.append(self.variances, self.rest) + share * mean
-        variances = np.maximum(variances, FLOOR * mean)
-        return replace(self, variances=variances[:-1], rest=float(variances[-1]))
+        variances = np.maximum((1 - share) * self.variances + share * mean, FLOOR * mean)
+        rest = max((1 - share) * self.rest + share * mean, FLOOR * mean)
+        return type(self)(self.center, self.scale, self.axes, variances, rest)
 
     def distances(self, X: Floats) -> Floats:
         """Squared Mahalanobis distances."""
@@ -60,7 +60,7 @@ class Ellipsoid:
 
 def needed_shrinkage(rows: int, columns: int) -> float:
     """None with ten rows per column, rising to a half at one row per column."""
-    return float(np.clip((columns / rows - 0.1) / 1.8, 0.0, 0.5))
+    return min(max((columns / rows - 0.1) / 1.8, 0.0), 0.5)
 
 
 def squared_mahalanobis(ellipsoids: Sequence[Ellipsoid], X: Floats) -> Floats:

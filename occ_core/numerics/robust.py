@@ -7,7 +7,7 @@ from scipy.special import chdtr, chdtri
 
 from occ_core.arrays import Floats, Ints
 from occ_core.numerics.ellipsoid import Ellipsoid, needed_shrinkage
-from occ_core.numerics.spectrum import principal_axes, robust_column_scales
+from occ_core.numerics.spectrum import column_medians, principal_axes, robust_column_scales
 
 MAX_STEPS = 200
 # Random starts are tried on a sample of the rows. They thin out beyond a few columns, where each
@@ -20,7 +20,7 @@ def tyler(X: Floats, tol: float) -> Ellipsoid:
     """Tyler's shape around a reweighted centre, sized to match the columns' robust scales."""
     n, d = X.shape
     scale, share = robust_column_scales(X), needed_shrinkage(n, d)
-    shape = replace(Ellipsoid.of(X, scale), center=np.median(X, axis=0))
+    shape = replace(Ellipsoid.of(X, scale), center=column_medians(X))
     squares = shape.shrunk(max(share, 1e-3)).distances(X)
     for _ in range(MAX_STEPS):
         # The floor stops a row on the centre from taking all the weight.
@@ -62,7 +62,7 @@ def subset_size(n: int, d: int, support: float) -> int:
 def tightest_subset(X: Floats, h: int, restarts: int, rng: np.random.Generator) -> Ints:
     """The `h` rows with the least covariance determinant that FAST-MCD finds."""
     n, d = X.shape
-    Z = (X - np.median(X, axis=0)) / robust_column_scales(X)
+    Z = (X - column_medians(X)) / robust_column_scales(X)
     starts = [np.einsum("ij,ij->i", Z, Z)]
     count = int(restarts * min(START_COLUMNS / d, 1) ** 3)
     if count and min(n, START_ROWS) > 2 * d:

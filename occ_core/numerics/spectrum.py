@@ -22,10 +22,17 @@ def column_scales(X: Floats) -> Floats:
     return np.where(varying, scales, np.median(scales[varying]) if varying.any() else 1.0)
 
 
+def column_medians(X: Floats) -> Floats:
+    """As `np.median`, whose overhead would be most of a robust fit to a small table."""
+    ordered = np.sort(X, axis=0)
+    return np.asarray((ordered[(len(X) - 1) // 2] + ordered[len(X) // 2]) / 2)
+
+
 def robust_column_scales(X: Floats) -> Floats:
     """Like `column_scales`, from the median absolute deviation wherever that is not zero."""
-    deviations = 1.4826 * np.median(np.abs(X - np.median(X, axis=0)), axis=0)
-    return np.where((deviations > 0) & varying_columns(X), deviations, column_scales(X))
+    deviations = 1.4826 * column_medians(np.abs(X - column_medians(X)))
+    usable = (deviations > 0) & varying_columns(X)
+    return deviations if usable.all() else np.where(usable, deviations, column_scales(X))
 
 
 def principal_axes(A: Floats) -> tuple[Floats, Floats]:

@@ -1,9 +1,11 @@
 """Spreading work over cores with threads, each of which keeps BLAS to itself."""
 
+import os
 import threading
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cache
 from typing import TypeVar
 
@@ -56,23 +58,51 @@ def single_core() -> Iterator[None]:
         _local.is_worker = was_worker
 
 
+@cache
+def _helpers(process: int) -> ThreadPoolExecutor:
+    """Threads that outlive a job, as starting them costs more than a short one. A fork has none."""
+    return ThreadPoolExecutor(cores())
+
+
 def map_threads(function: Callable[[Item], Output], items: Iterable[Item]) -> list[Output]:
     """Apply `function` to each item on all cores, or in turn if this thread is itself a worker."""
-    items = list(items)
+    waiting = deque(enumerate(items))
+    if len(waiting) < 2 or getattr(_local, "is_worker", False):
+        return [function(item) for _, item in waiting]
+    outputs: dict[int, Output] = {}
 
-    def work(item: Item) -> Output:
+    def work() -> None:
         with single_core():
-            return function(item)
+            try:
+                for place, item in _taken_from(waiting):
+                    outputs[place] = function(item)
+            finally:
+                waiting.clear()  # after a failure, the other threads stop too
 
-    if len(items) < 2 or getattr(_local, "is_worker", False):
-        return [function(item) for item in items]
-    with single_core(), ThreadPoolExecutor(cores()) as pool:
-        return list(pool.map(work, items))
+    with one_blas_thread():
+        helping = [_helpers(os.getpid()).submit(work) for _ in range(cores() - 1)]
+        try:
+            work()
+        finally:
+            # A helper that is still busy with another caller's job is not waited for.
+            started = [future for future in helping if not future.cancel()]
+            wait(started)
+    for future in started:
+        future.result()
+    return [outputs[place] for place in range(len(outputs))]
+
+
+def _taken_from(queue: deque[Item]) -> Iterator[Item]:
+    with suppress(IndexError):
+        while True:
+            yield queue.popleft()
 
 
 def map_blocks(function: Callable[[Floats], Floats], X: Floats, block_rows: int) -> Floats:
     """Apply `function` to blocks of rows on all cores, and join the outputs along axis 0."""
-    blocks = [X[start : start + block_rows] for start in range(0, max(len(X), 1), block_rows)]
+    if len(X) <= block_rows:
+        return np.require(function(X), requirements="W")
+    blocks = [X[start : start + block_rows] for start in range(0, len(X), block_rows)]
     return np.concatenate(map_threads(function, blocks))
 
 

@@ -27,3 +27,12 @@ def test_a_sample_of_centres_gives_nearly_the_same_model(monkeypatch):
     model = MpmDD(ridge=1e-3).fit(X)
     assert len(model.weights_) == 150
     assert np.corrcoef(model.score_samples(1.5 * X), expected)[0, 1] > 0.95
+
+
+@pytest.mark.parametrize("params", [{}, {"rho": 0.1}, {"sigma": 0.5, "ridge": 1e-7}])
+def test_many_rows_give_the_model_of_a_direct_solution(params, monkeypatch):
+    rows = np.random.default_rng(1).normal(size=(2 * mpm.ITERATIVE_FROM, 2))
+    scores = MpmDD(threshold_rule="training", **params).fit(rows).score_samples(X)
+    monkeypatch.setattr(mpm, "ITERATIVE_FROM", np.inf)
+    expected = MpmDD(threshold_rule="training", **params).fit(rows).score_samples(X)
+    np.testing.assert_allclose(scores, expected, atol=1e-6 * expected.max())
