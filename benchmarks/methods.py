@@ -4,6 +4,7 @@
 
 Two jobs are timed: the default grid through cross-validation, and one `fit` followed by scoring
 100,000 rows. A slow peer does part of the job; its time is then scaled up ("~") or a bound (">").
+Our `fit` also sets a threshold from held-out scores, often by ten more fits; no peer does.
 """
 
 from argparse import ArgumentParser
@@ -12,56 +13,31 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 from itertools import product
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, sleep
 from typing import Any, TypeVar
 
 import numpy as np
-import pandas as pd
 from joblib import Parallel, delayed, parallel_config
 from scipy.stats import spearmanr
 
 from benchmarks.peers import Peer
+from benchmarks.peers.cases import SCORED_ROWS, Case, cases
 from benchmarks.timing import print_table, timed
-from occ_core.arrays import Bools, Floats, Ints
-from occ_core.models.catalogue import METHODS
+from occ_core.arrays import Floats, Ints
+from occ_core.models.catalogue import METHODS, kernel_methods, neighbour_methods
 from occ_core.models.catalogue.entry import Method, Params, Scale
 from occ_core.numerics.distances import typical_squared_distance
-from occ_core.numerics.threads import cores, map_threads
+from occ_core.numerics.threads import cores, map_threads, single_core
 from occ_core.searching.grids import expand
 
 Output = TypeVar("Output")
 
 FOLDS = 5
-SCORED_ROWS = 100_000
 PROBE_ROWS = 2_000, 10_000
 PEER_SECONDS = 0.6  # a peer may be stopped after this long
 CLEAR_LEAD = 10  # a race closer than this is run to the end of a fold, or of the rows
 REPEAT_BELOW = 0.15  # seconds; shorter jobs get the best of three runs
-
-
-@dataclass(frozen=True)
-class Case:
-    name: str
-    X: Floats  # standardised, positives first
-    y: Ints
-    X_new: Floats
-
-    @classmethod
-    def draw(cls, name: str, X: Floats, truth: Bools, positives: int, unlabeled: int) -> "Case":
-        rng = np.random.default_rng(0)
-        labeled = rng.choice(np.flatnonzero(truth), positives, replace=False)
-        rest = rng.permutation(np.setdiff1d(np.arange(len(X)), labeled))
-        rows = np.r_[labeled, rest[:unlabeled]]
-        X = np.ascontiguousarray((X - X[rows].mean(axis=0)) / X[rows].std(axis=0))
-        y = (np.arange(len(rows)) < positives).astype(np.int8)
-        X_new = X[rng.choice(rest[unlabeled:], SCORED_ROWS)]
-        return cls(f"{name}, {positives:,} + {unlabeled:,} × {X.shape[1]}", X[rows], y, X_new)
-
-    def training_rows(self, method: Method) -> tuple[Floats, Ints]:
-        """As in a search: positives alone for a description, and no more than it can handle."""
-        rows = np.flatnonzero((self.y > 0) | (method.kind == "pu"))
-        rows = rows[:: -(-len(rows) // method.max_rows)]
-        return self.X[rows], self.y[rows]
+SETTLE_SECONDS = 0.15  # for the BLAS threads of the last job to stop spinning
 
 
 @dataclass(frozen=True)
@@ -72,25 +48,13 @@ class Race:
     mark: str  # "~" if their time is scaled up from part of the job, ">" if it is that of a part
     agreement: float
 
+    @property
+    def ratio(self) -> float:
+        return self.theirs / self.ours
 
-def cases(data: Path, quick: bool) -> list[Case]:
-    def table(name: str, positive: object) -> tuple[Floats, Bools]:
-        frame = pd.read_csv(data / f"{name}.csv.gz")
-        return frame.iloc[:, :-1].to_numpy(float), (frame.iloc[:, -1] == positive).to_numpy()
-
-    def factors(columns: int) -> tuple[Floats, Bools]:
-        """Noisy mixtures of a few hidden variables, in which the positives form a ball."""
-        rng = np.random.default_rng(0)
-        hidden = rng.normal(size=(30_000, 6))
-        X = hidden @ rng.normal(size=(6, columns)) + rng.normal(size=(len(hidden), columns))
-        return X, np.linalg.norm(hidden - 0.7, axis=1) < 2.2
-
-    drawn = [
-        Case.draw("bananas", *table("bananas", 1), 100, 1_000),
-        Case.draw("Landsat", *table("landsat", "damp grey soil"), 200, 2_000),
-        Case.draw("synthetic", *factors(500), 100, 1_000),
-    ]
-    return drawn if quick else [*drawn, Case.draw("synthetic", *factors(20), 2_000, 10_000)]
+    @property
+    def speed(self) -> str:
+        return f"{self.mark}{self.ratio:,.{1 if self.ratio < 10 else 0}f}×"
 
 
 def race_grids(method: Method, peer: Peer, case: Case) -> Race:
@@ -115,7 +79,7 @@ def race_grids(method: Method, peer: Peer, case: Case) -> Race:
             far_behind = spent * FOLDS * len(grid) > CLEAR_LEAD * ours * sent
             if spent > PEER_SECONDS and (far_behind or sent % len(grid) == 0):
                 return
-            yield delayed(peer.score)(grid[model], *split)
+            yield delayed(_on_one_core)(peer, grid[model], *split)
 
     # Processes, as in GridSearchCV, since threads would leave most peers waiting for the GIL.
     pool = Parallel(cores(), pre_dispatch="n_jobs", batch_size=1)
@@ -128,6 +92,7 @@ def race_grids(method: Method, peer: Peer, case: Case) -> Race:
 
 def race_fits(method: Method, peer: Peer, case: Case) -> Race:
     X, y = case.training_rows(method)
+    sleep(SETTLE_SECONDS)
     ours, scores = _best(lambda: method.estimator().fit(X, y).score_samples(case.X_new))
     patience = max(PEER_SECONDS, CLEAR_LEAD * ours)
 
@@ -143,6 +108,12 @@ def race_fits(method: Method, peer: Peer, case: Case) -> Race:
     second = run_peer(more, "~")
     whole = second.theirs + (second.theirs - first.theirs) * (SCORED_ROWS - more) / (more - few)
     return replace(second, theirs=whole) if whole > 2 * patience else run_peer(SCORED_ROWS, "")
+
+
+def _on_one_core(peer: Peer, params: Params, X: Floats, y: Ints, X_new: Floats) -> Floats:
+    """For a worker, whose siblings keep the other cores busy."""
+    with single_core():
+        return peer.score(params, X, y, X_new)
 
 
 def _best(work: Callable[[], Output]) -> tuple[float, Output]:
@@ -162,7 +133,19 @@ def _warm_up(method: Method, peer: Peer, case: Case) -> None:
     grid: list[Params] = [{}]
     method.estimator().fit(X, y).score_samples(X)
     method.estimator.score_grid(grid, X, y, X)
-    Parallel(cores())(delayed(peer.score)({}, X, y, X) for _ in range(2 * cores()))
+    Parallel(cores())(delayed(_on_one_core)(peer, {}, X, y, X) for _ in range(2 * cores()))
+
+
+def _targets(method: Method) -> tuple[int, int]:
+    """The speeds to reach on a grid and on one fit."""
+    if method in kernel_methods.METHODS:
+        return 5, 5
+    return (5 if method in neighbour_methods.METHODS else 2), 1
+
+
+def _range(races: Sequence[Race], target: int) -> str:
+    ranked = sorted(races, key=lambda race: race.ratio)
+    return f"{ranked[0].speed} to {ranked[-1].speed}" + " †" * (ranked[0].ratio < target)
 
 
 def run(data: Path, quick: bool, names: Sequence[str] = ()) -> None:
@@ -170,26 +153,43 @@ def run(data: Path, quick: bool, names: Sequence[str] = ()) -> None:
     for family in ("descriptions", "kernel_methods", "learners"):
         peers |= import_module(f"benchmarks.peers.{family}").PEERS
     drawn, disagreeing = cases(data, quick), []
+    grids: dict[str, list[Race]] = {name: [] for name in names or METHODS}
+    fits: dict[str, list[Race]] = {name: [] for name in grids}
 
-    def rows(race: Callable[[Method, Peer, Case], Race]) -> Iterator[Sequence[object]]:
-        for name in names or METHODS:
+    def rows(
+        race: Callable[[Method, Peer, Case], Race], results: dict[str, list[Race]]
+    ) -> Iterator[Sequence[object]]:
+        for name in results:
             method, peer = METHODS[name], peers[name]
             _warm_up(method, peer, drawn[0])
-            for case in (case for case in drawn if case.X.shape[1] <= method.max_features):
+            for case in (case.narrowed(peer.most_columns) for case in drawn):
                 result = race(method, peer, case)
+                results[name].append(result)
                 if not result.agreement >= peer.agreement:
                     disagreeing.append(f"{name} on {case.name}")
-                mark = result.mark
-                times = result.ours, f"{mark}{result.theirs:.3g}"
-                ratio = f"{mark}{result.theirs / result.ours:.1f}×"
-                agreement = f"{result.agreement:.4f}"
-                yield name, peer.name, case.name, result.models, *times, ratio, agreement
+                times = result.ours, f"{result.mark}{result.theirs:.3g}"
+                yield (
+                    name,
+                    case.name,
+                    result.models,
+                    *times,
+                    result.speed,
+                    f"{result.agreement:.4f}",
+                )
 
-    header = "method", "peer", "input", "models", "ours, s", "peer, s", "speed", "rank correlation"
+    def summary(name: str) -> Sequence[str]:
+        grid_target, fit_target = _targets(METHODS[name])
+        speeds = _range(grids[name], grid_target), _range(fits[name], fit_target)
+        return f"`{name}`", peers[name].name, *speeds, f"{grid_target}×, {fit_target}×"
+
+    header = "method", "input", "models", "ours, s", "peer, s", "speed", "rank correlation"
     print(f"### Default grid, {FOLDS} folds, {cores()} cores\n")
-    print_table(header, rows(race_grids))
+    print_table(header, rows(race_grids, grids))
     print(f"### One fit, then scoring {SCORED_ROWS:,} rows\n")
-    print_table(header, rows(race_fits))
+    print_table(header, rows(race_fits, fits))
+    print("### Speed against the peer, lowest and highest over the inputs\n")
+    print_table(("method", "peer", "default grid", "fit and score", "targets"), map(summary, grids))
+    print("† Below the target. ~ Scaled up from part of the peer's job. > A lower bound.\n")
     print(f"Agreement below the peer's bar: {'; '.join(dict.fromkeys(disagreeing)) or 'none'}.\n")
 
 

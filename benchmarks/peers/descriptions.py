@@ -20,13 +20,11 @@ from sklearn.mixture import GaussianMixture
 from sklearn.neighbors import LocalOutlierFactor, NearestNeighbors
 from sklearn.neural_network import MLPRegressor
 
-from benchmarks.peers import Peer
+from benchmarks.peers import Peer, in_blocks
 from occ_core.arrays import Floats, Ints
 from occ_core.models.catalogue import make
 from occ_core.models.catalogue.entry import Params
 from occ_core.numerics.ellipsoid import needed_shrinkage
-
-_BLOCK = 2_000
 
 
 def _settings(name: str, params: Params) -> Any:
@@ -34,14 +32,15 @@ def _settings(name: str, params: Params) -> Any:
     return make(name, **params)
 
 
-def _blocks(X: Floats) -> list[Floats]:
-    return np.split(X, range(_BLOCK, len(X), _BLOCK))
-
-
 def _mahalanobis(params: Params, X: Floats, centre: Floats, cov: Floats, X_new: Floats) -> Floats:
     shrunk = shrunk_covariance(cov, params.get("reg", needed_shrinkage(*X.shape)))
-    white = solve_triangular(np.linalg.cholesky(shrunk), (X_new - centre).T, lower=True)
-    return -np.einsum("ij,ij->j", white, white)
+    whitener = solve_triangular(np.linalg.cholesky(shrunk), np.eye(len(cov)), lower=True)
+
+    def score(block: Floats) -> Floats:
+        white = whitener @ (block - centre).T
+        return -np.einsum("ij,ij->j", white, white)
+
+    return in_blocks(score, X_new, len(cov))
 
 
 def gauss(params: Params, X: Floats, y: Ints, X_new: Floats) -> Floats:
@@ -152,7 +151,7 @@ def mst(params: Params, X: Floats, y: Ints, X_new: Floats) -> Floats:
         t = np.clip(along / lengths, 0, 1)
         return -(D[tree.row] - t * (2 * along - t * lengths)).min(axis=0)
 
-    return np.concatenate([score(block) for block in _blocks(X_new)])
+    return in_blocks(score, X_new, len(X))
 
 
 def nndd(params: Params, X: Floats, y: Ints, X_new: Floats) -> Floats:
@@ -183,18 +182,20 @@ def alp(params: Params, X: Floats, y: Ints, X_new: Floats) -> Floats:
     spacings = search.kneighbors(n_neighbors=k)[0]
     weights = np.arange(n_local, 0, -1) / (n_local * (n_local + 1) / 2)
 
-    def score(block: Floats) -> Floats:
-        distances, indices = search.kneighbors(block)
-        usual = weights @ spacings[indices[:, :n_local]]
-        return np.sort(usual / (usual + distances[:, :k])) @ np.arange(1.0, k + 1)
+    distances, indices = search.kneighbors(X_new)  # already on all cores
 
-    return np.concatenate([score(block) for block in _blocks(X_new)])
+    def score(rows: Any) -> Floats:
+        usual = weights @ spacings[indices[rows[:, 0], :n_local]]
+        return np.sort(usual / (usual + distances[rows[:, 0], :k])) @ np.arange(1.0, k + 1)
+
+    numbers: Any = np.arange(len(X_new))[:, None]
+    return in_blocks(score, numbers, k * n_local)
 
 
 PEERS = {
     "gauss_dd": Peer("scikit-learn GaussianMixture", gauss, 0.99),
     "rob_gauss_dd": Peer("SciPy", robust_gauss, 0.97),
-    "mcd_gauss_dd": Peer("scikit-learn MinCovDet", mcd, 0.9),
+    "mcd_gauss_dd": Peer("scikit-learn MinCovDet", mcd, 0.9, most_columns=60),
     "mog_dd": Peer("scikit-learn GaussianMixture", mog, 0.9),
     "pca_dd": Peer("scikit-learn PCA", pca),
     # On wide rows the peer stops at a much higher error than ours.

@@ -10,9 +10,10 @@ from sklearn.metrics.pairwise import euclidean_distances, pairwise_kernels, rbf_
 from sklearn.neighbors import KernelDensity
 from sklearn.svm import SVC, OneClassSVM
 
-from benchmarks.peers import Peer
+from benchmarks.peers import Peer, in_blocks
 from occ_core.arrays import Floats, Ints
 from occ_core.models.catalogue.entry import Params
+from occ_core.models.lpdd import LEVEL
 from occ_core.numerics.density import likeliest_width
 from occ_core.numerics.distances import typical_squared_distance
 
@@ -82,13 +83,13 @@ def minimax(params: Params, X: Floats, y: Ints, X_new: Floats) -> Floats:
     K = rbf_kernel(targets, gamma=gamma)
     system = np.cov(K, bias=True) + params.get("ridge", 0.01) * np.eye(len(K))
     weights = linalg.solve(system, K.mean(axis=0), assume_a="pos")
-    return np.asarray(rbf_kernel(X_new, targets, gamma=gamma) @ weights)
+    return in_blocks(lambda block: rbf_kernel(block, targets, gamma=gamma) @ weights, X_new, len(K))
 
 
 def programme(saturating: bool, params: Params, X: Floats, y: Ints, X_new: Floats) -> Floats:
     targets = X[y > 0]
     n = len(targets)
-    top = 2 * (params.get("s") or typical_squared_distance(targets))
+    top = 2 * (params.get("s") or LEVEL * typical_squared_distance(targets))
 
     def dissimilarities(A: Floats, B: Floats) -> Floats:
         return top * np.tanh(cdist(A, B, "sqeuclidean") / top) if saturating else cdist(A, B)
@@ -101,7 +102,8 @@ def programme(saturating: bool, params: Params, X: Floats, y: Ints, X_new: Float
         A_eq=[np.arange(2 * n + 1) < n],
         b_eq=[1],
     ).x[:n]
-    return -dissimilarities(X_new, targets[weights > 0]) @ weights[weights > 0]
+    kept, weights = targets[weights > 0], weights[weights > 0]
+    return in_blocks(lambda block: -dissimilarities(block, kept) @ weights, X_new, len(kept))
 
 
 PEERS: dict[str, Peer] = {
