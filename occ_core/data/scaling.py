@@ -6,6 +6,8 @@ from typing import Self
 import numpy as np
 
 from occ_core.arrays import Bools, Floats, Ints, State
+from occ_core.errors import OccError
+from occ_core.numerics.ranks import ranks_among
 
 RANK_KNOTS = 33
 # Scores stay finite however wild a value is.
@@ -27,8 +29,8 @@ class Scaler:
             return cls(np.zeros(X.shape[1]), np.ones(X.shape[1]))
         knots = None
         if scaling == "rank":
-            knots = np.quantile(X, np.linspace(0, 1, RANK_KNOTS), axis=0).T.copy()
-            X = _ranks(X, knots)
+            knots = _quantiles(X)
+            X = ranks_among(X, knots)
         center, spread = _moments(X)
         if scaling == "positives":
             center, among_positives = _moments(X[y > 0])
@@ -36,7 +38,9 @@ class Scaler:
         return cls(center, np.where((spread > 0) & ~indicator, spread, 1.0), knots)
 
     def transform(self, X: Floats) -> Floats:
-        scaled = (X if self.knots is None else _ranks(X, self.knots)) - self.center
+        if self.knots is not None and not (self.knots.shape[0] == X.shape[1] and self.knots.size):
+            raise OccError("The model file is damaged: its quantiles do not fit its columns.")
+        scaled = (X if self.knots is None else ranks_among(X, self.knots)) - self.center
         scaled /= self.spread
         return np.clip(scaled, -LARGEST, LARGEST, out=scaled)
 
@@ -51,13 +55,9 @@ def _moments(X: Floats) -> tuple[Floats, Floats]:
     return center, np.where(spread > 1e-13 * np.abs(center), spread, 0.0)
 
 
-def _ranks(X: Floats, knots: Floats) -> Floats:
-    """Each value's place among the quantiles, from 0 to 1; tied quantiles share their mean."""
-    levels = np.linspace(0, 1, knots.shape[1])
-    ranks = np.empty_like(X)
-    for column, quantiles in enumerate(knots):
-        values, tie = np.unique(quantiles, return_inverse=True)
-        ranks[:, column] = np.interp(
-            X[:, column], values, np.bincount(tie, levels) / np.bincount(tie)
-        )
-    return ranks
+def _quantiles(X: Floats) -> Floats:
+    """Columns × quantiles. One sort is several times faster than `np.quantile`."""
+    ordered = np.sort(np.ascontiguousarray(X.T))
+    place = np.linspace(0, len(X) - 1, RANK_KNOTS)
+    low, high = (ordered[:, side(place).astype(int)] for side in (np.floor, np.ceil))
+    return np.ascontiguousarray(low + (high - low) * (place % 1))

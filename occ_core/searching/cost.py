@@ -11,7 +11,7 @@ RATES_FILE = Path(__file__).with_name("cost_rates.json")
 SHARING = 0.5
 # For a method that has not been measured.
 TYPICAL = {"models": 5, "task": 5e-3, "cell": 2e-7, "scored cell": 5e-8}
-RANK_SECONDS_PER_COLUMN, RANK_SECONDS_PER_CELL = 6e-5, 4e-8
+RANK_SECONDS_PER_CELL = 1.5e-8
 
 
 def work_of(method: Method, scale: Scale, held_out: int) -> dict[str, float]:
@@ -39,8 +39,7 @@ def task_seconds(method: Method, scale: Scale, models: int, held_out: int, ranks
     rates = _rates().get(method.name, TYPICAL)
     work = work_of(method, scale, held_out)
     seconds = sum(rates.get(kind, 0.0) * amount for kind, amount in work.items())
-    cells = work["cell"] + work["scored cell"]
-    ranking = RANK_SECONDS_PER_COLUMN * scale.features + RANK_SECONDS_PER_CELL * cells
+    ranking = RANK_SECONDS_PER_CELL * (work["cell"] + work["scored cell"])
     return float(seconds * (models / rates["models"]) ** SHARING + ranks * ranking)
 
 

@@ -87,7 +87,9 @@ class SearchResult(Advisor):
     @cached_property
     def findings(self) -> list[Finding]:
         """Reasons to doubt any choice from this data."""
-        found = score_findings(self.curves, self.share.value if self.share else None)
+        curves, share = self.curves, self.share.value if self.share else None
+        auc = np.delete(curves.auc, list(self.blends))
+        found = score_findings(auc, curves.positives, curves.unlabeled, share)
         if self.background == "unlabeled" and self.dataset.prototype_rows is None:
             glimpse = self._data().glimpse
             found += giveaway_findings(glimpse.X, list(glimpse.encoder.sources), glimpse.y)

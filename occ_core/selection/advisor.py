@@ -119,7 +119,11 @@ class Advisor(Ranking):
             mixture.cut_at(1 / (1 + goal.target)) if goal.name == "cost" else mixture.balanced_cut()
         )
         # It may fall on a score that many rows share; rounding must not decide those.
-        return cut - 1e-9 * (1 + abs(cut))
+        cut -= 1e-9 * (1 + abs(cut))
+        # Positives just below it that can be had for no further unlabeled row are taken too.
+        hits, flagged = counts_at(self.matrix[model], self.labels, cut)
+        free = (self.curves.flagged[model] <= flagged) & (self.curves.hits[model] > hits)
+        return float(self.curves.thresholds[model, free].min(initial=cut))
 
     def _best_at_own_threshold(self, ranked: Ints) -> tuple[int, Floats]:
         puf = np.where(self._constant[ranked], -1, self.models["puF"].to_numpy()[ranked])

@@ -41,12 +41,16 @@ class Choice:
             f"{percent(self.expected_ppp.value)} of {BACKGROUNDS[self.background].rows}"
         )
         if self.precision and self.ppp:
-            sure = self.precision.value > 0.97
-            part = "nearly all" if sure else f"about {percent(self.precision.value)}"
-            text += f", of which {part} should be positive"
+            text += f", of which {_roughly(self.precision)} should be positive"
         if not self.goal_met:
             return f"The goal cannot be met. The nearest choice f{text[1:]}."
         return f"{text}."
+
+
+def _roughly(share: Estimate) -> str:
+    if share.high - share.low > 0.5:  # one number would claim far more than is known
+        return f"anywhere from {percent(share.low)} to {percent(share.high)}"
+    return "nearly all" if share.value > 0.97 else f"about {percent(share.value)}"
 
 
 def outlook(

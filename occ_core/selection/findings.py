@@ -11,6 +11,7 @@ from occ_core.selection.curves import Curves
 from occ_core.selection.estimate import proportion
 
 FEW_POSITIVES = 30
+DISTINCT_MODELS = 30  # a search's models are so alike that more of them add little luck
 GIVEAWAY_AUC = 0.998
 MOSTLY_POSITIVE = 0.7
 
@@ -21,12 +22,14 @@ class Finding:
     text: str  # plain text; it may quote a column's name
 
 
-def score_findings(curves: Curves, share: float | None) -> list[Finding]:
+def score_findings(
+    auc: Floats, positives: int, unlabeled: int, share: float | None
+) -> list[Finding]:
+    """`auc` is of single models only: an ensemble of lucky ones looks luckier still."""
     found = []
-    positives, unlabeled = curves.positives, curves.unlabeled
     # The best of many useless models still looks a little better than 0.5.
     error = np.sqrt((positives + unlabeled + 1) / (12 * positives * unlabeled))
-    if curves.auc.max() < 0.5 + ndtri(1 - 0.02 / len(curves.auc)) * error:
+    if auc.max() < 0.5 + ndtri(1 - 0.05 / min(len(auc), DISTINCT_MODELS)) * error:
         text = (
             "No model tells the positives from the other rows better than chance. "
             "More positives or more telling columns are needed before any choice can be trusted."
@@ -51,6 +54,8 @@ def score_findings(curves: Curves, share: float | None) -> list[Finding]:
 
 def giveaway_findings(columns: Floats, names: list[str], y: Ints) -> list[Finding]:
     """Columns that alone separate the groups, which hidden positives should make impossible."""
+    if min((y > 0).sum(), (y == 0).sum()) < 5:  # so few rows can stand apart by chance
+        return []
     auc = Curves.of(np.ascontiguousarray(columns.T), y).auc
     giveaways = [name for name, a in zip(names, auc, strict=True) if max(a, 1 - a) >= GIVEAWAY_AUC]
     return [

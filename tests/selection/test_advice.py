@@ -179,3 +179,9 @@ def test_the_guarantee_holds_at_its_confidence():
 def test_a_mistaken_goal_is_named(goal):
     with pytest.raises(OccError, match="goal"):
         Goal(*goal)
+
+
+def test_no_positive_is_given_up_for_nothing():
+    y = np.repeat([1, 0], [50, 300])
+    choice = advisor(np.random.default_rng(10).normal(size=350) + 20 * y, y).recommend()
+    assert (choice.tpr, choice.ppp) == (1, 0)
