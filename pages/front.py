@@ -5,6 +5,7 @@ import streamlit as st
 from occ_core.ui.answer import answer_card, go_button, result_page
 from occ_core.ui.controls import goal_inputs, share_input
 from occ_core.ui.front import choice_panel, front_panel, guarantee_panel, points_table
+from occ_core.ui.progress import AWAITED
 from occ_core.ui.text import plain
 
 shown = result_page("Front")
@@ -37,3 +38,6 @@ if guarantee.open:
 
 for note in shown.result.notes:
     st.caption(f":material/info: {plain(note)}")
+
+# Last, so that the Search page sends the user here again if this run was cut short.
+st.session_state.pop(AWAITED, None)

@@ -6,7 +6,7 @@ from occ_core.errors import OccError
 from occ_core.reporting.summary import data_line
 from occ_core.ui import session
 from occ_core.ui.answer import go_button, page_heading
-from occ_core.ui.progress import ending, progress, require_analysis
+from occ_core.ui.progress import AWAITED, ending, progress, require_analysis
 from occ_core.ui.search import outline_of, preset_input, settings_form
 from occ_core.ui.text import plain
 
@@ -17,11 +17,13 @@ heading.caption(plain(f"{analysis.name} · {data_line(dataset)}"))
 
 status = session.status()
 if status and status.active:
-    progress(then="front")
+    progress()
     st.caption("The search goes on if you leave this page or close the tab.")
     st.stop()
 if status and status.state != "done":
     ending(status)
+elif status and st.session_state.get(AWAITED) == analysis.id:
+    session.go("front")
 
 start = st.container(border=True)
 with start:
@@ -44,6 +46,7 @@ with start, st.container(horizontal=True, vertical_alignment="center"):
         "Run search", "run", type="primary", icon=":material/play_arrow:", disabled=locked
     ):
         session.submit(settings)
+        st.session_state[AWAITED] = analysis.id
         st.rerun()
     st.caption(outline.cost, width="stretch")
     if (last := session.search()) and last.models:

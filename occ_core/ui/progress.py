@@ -10,6 +10,8 @@ from occ_core.ui import session
 from occ_core.ui.text import plain
 
 POLL_SECONDS = 0.25
+# In the session: the analysis whose search was started here and whose result has not been seen.
+AWAITED = "awaited"
 
 
 def require_analysis() -> Analysis:
@@ -29,6 +31,7 @@ def require_result() -> tuple[Search, SearchResult]:
     if search is None or status is None:
         _next_step("No search yet", "Your data is ready. Run a search to compare models.", "search")
     if status.active:
+        st.session_state.pop(AWAITED, None)  # the user waits on this page now
         progress()
         st.stop()
     if (result := session.result()) is None:
@@ -43,12 +46,10 @@ def require_result() -> tuple[Search, SearchResult]:
 
 
 @st.fragment(run_every=POLL_SECONDS)
-def progress(then: str | None = None) -> None:
-    """The running search. When it is done, go to the page `then`, or else redraw this one."""
+def progress() -> None:
+    """The running search. When it ends, the whole page is drawn again."""
     status = session.status()
     if status is None or not status.active:
-        if then and status and status.state == "done":
-            session.go(then)
         st.rerun()
     with st.container(border=True, horizontal=True, vertical_alignment="center", gap="medium"):
         st.progress(status.share_done, plain(status.message))
