@@ -20,7 +20,7 @@ from occ_core.errors import OccError
 from occ_core.numerics.threads import map_threads
 
 SAMPLE = 200
-THREADED_ROWS = 50_000
+THREADED_ROWS = 2_000
 # With no more different numbers than this, a column such as 0, 1, 2, "3+" is a category.
 FEW_NUMBERS = 8
 LONGEST_NUMBER = 15  # digits that a float holds exactly

@@ -26,6 +26,8 @@ from occ_core.data.reading.layout import HEAD_ROWS, Layout, Row, find_layout
 from occ_core.errors import OccError
 
 BLOCK = 2**24
+# Each block costs some time per column, so a wide table is read in larger ones.
+COLUMNS_PER_BLOCK, MOST_BLOCKS = 1000, 4
 HEAD_CHARACTERS = 2**18
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 NOT_TEXT = "This is not a table that can be read. Use CSV, TSV, gzipped CSV, xlsx or Parquet."
@@ -54,7 +56,8 @@ def _cells(text: IO[str], options: ReadOptions, share: Callable[[], float]) -> C
 
     def batches() -> Iterator[Batch]:
         line, pending = layout.start, "".join(head[layout.start - first :])
-        while block := pending + text.read(BLOCK) + text.readline():
+        size = BLOCK * min(1 + layout.fields // COLUMNS_PER_BLOCK, MOST_BLOCKS)
+        while block := pending + text.read(size) + text.readline():
             parsed = _parse_regular(block, line, dialect, layout)
             parts, used = parsed or _parse_lines(block, text, line, dialect, layout, notes)
             yield from (replace(batch, share=share()) for batch in parts)

@@ -62,7 +62,9 @@ def plain_numbers(text: pa.Array, decimal: str = ".") -> Floats | None:
     if b"A" in data:
         validity = pc.not_equal(text, "NA").fill_null(False).buffers()[1]
     if decimal == ",":
-        characters = pa.py_buffer(data.replace(b",", b"."))
+        # Unlike `bytes.replace`, this lets other threads run.
+        codes = np.frombuffer(data, np.uint8)
+        characters = pa.py_buffer(codes + (codes == ord(",")) * np.uint8(ord(".") - ord(",")))
     text = pa.Array.from_buffers(text.type, len(text), [validity, offsets, characters])
     try:
         if len(text) > 10_000:
