@@ -126,7 +126,7 @@ def _add_answer(parser: ArgumentParser) -> None:
         help="reserve positives, and cut so that this recall holds with 95%% confidence",
     )
     add("--model", metavar="OUT.occ", help="save the chosen model")
-    add("--out", metavar="FILE", help="save the rows as CSV, with held-out scores")
+    add("--out", metavar="FILE", help="save the rows with held-out scores")
     add("--json", action="store_true", help="print one JSON object")
 
 

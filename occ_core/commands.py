@@ -9,9 +9,8 @@ from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any
 
-from occ_core.applying.export import scored_csv
+from occ_core.applying.output import write_scored
 from occ_core.applying.scoring import score_file
-from occ_core.atomic import user_output
 from occ_core.data.options import ReadOptions
 from occ_core.data.roles import Roles
 from occ_core.data.source import Source
@@ -49,9 +48,6 @@ def search(args: Namespace) -> None:
         "A method's first use also compiles it."
     )
     result = run_search(plan, args.jobs, args.scheduler, _progress("Searching"))
-    analysis = store.create(source, dataset=result.dataset)
-    store.save_result(analysis, result)
-
     choice = result.recommend(goal, positive_share=args.share)
     remarks = [finding.text for finding in result.findings]
     if args.guarantee is not None:
@@ -63,8 +59,9 @@ def search(args: Namespace) -> None:
         model.save(args.model)
     if args.out:
         scored = result.scored(choice, model)
-        with user_output(args.out) as file:
-            file.write(scored_csv(source.rows(), scored["score"], scored["accepted"]))
+        write_scored(args.out, source.rows(), scored["score"], scored["accepted"])
+    analysis = store.create(source, dataset=result.dataset)
+    store.save_result(analysis, result)
     if args.json:
         print(json.dumps(_summary(analysis, result, choice, remarks)))
     else:
@@ -177,7 +174,8 @@ def _report(analysis: str, result: SearchResult, choice: Choice, remarks: list[s
         "share of positives": choice.share,
     }
     lines += [
-        f"  estimated {name}: {percent(e.value)} (90% interval {percent(e.low)} to {percent(e.high)})"
+        f"  estimated {name}: {percent(e.value)} "
+        f"(90% interval {percent(e.low)} to {percent(e.high)})"
         for name, e in estimates.items()
         if e
     ]

@@ -32,8 +32,8 @@ class Drift:
         self.unseen = Counter[str]()
         self.examples: dict[str, list[str]] = {}
 
-    def add(self, frame: pd.DataFrame) -> Bools:
-        """Take in a batch, and tell which of its rows hold nothing but gaps."""
+    def add(self, frame: pd.DataFrame, empty: Bools) -> None:
+        """Take in a batch, of which the `empty` rows hold nothing but gaps."""
         self.rows += len(frame)
         low, high = self.profile["low"], self.profile["high"]
         values = numbers_of(frame[self.profile["measured"]])
@@ -48,7 +48,6 @@ class Drift:
         self.sums += np.nansum(values.clip(2 * low - high, 2 * high - low), axis=0)
         self.gap_rows += int(gaps.any(axis=1).sum())
         self.far_rows += int(far.any(axis=1).sum())
-        empty = gaps.all(axis=1) & frame.drop(columns=self.names).isna().to_numpy().all(axis=1)
         self.empty_rows += int(empty.sum())
         for name, known in self.levels.items():
             codes, levels = factorize(frame[name])
@@ -56,7 +55,6 @@ class Drift:
             if count := int(np.isin(codes, new).sum()):
                 self.unseen[name] += count
                 self.examples.setdefault(name, [levels[place] for place in new[:MAX_EXAMPLES]])
-        return empty
 
     def notes(self) -> list[str]:
         return [*self._range_notes(), *self._gap_notes(), *self._level_notes()]

@@ -109,10 +109,10 @@ def _score_batches(model: Model, cells: Cells) -> Iterator[tuple[Batch, Floats, 
     for batch in cells.batches:
         columns = {name: batch.columns[place] for name, place in places.items()}
         frame = pd.DataFrame(read_columns(columns, kinds, notation, cells.place_in(batch.lines)))
-        empty = drift.add(frame)
+        empty = model.encoder.blank(frame)
+        drift.add(frame, empty)
         parts = (frame[start : start + step] for start in range(0, len(frame), step))
         scores = np.concatenate([model.score_samples(part) for part in parts])
-        # Filled with medians, an empty row would pass for a typical one.
         yield batch, scores, (scores >= model.threshold) & ~empty
     if not drift.rows:
         raise cells.no_rows()

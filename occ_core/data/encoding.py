@@ -72,11 +72,8 @@ class Encoder:
 
     def transform(self, X: Any) -> Floats:
         """Encode a DataFrame, whose columns are matched by name, or an array."""
-        frame = select(X, self.columns)
-        if kinds_of(frame) != self.kinds:
-            frame = retype(frame, dict(zip(self.columns, self.kinds, strict=True)))
-        measured, categories = _split(frame, self.kinds)
-        encoded = np.zeros((len(frame), len(self.indicator)))
+        measured, categories = self._parts(X)
+        encoded = np.zeros((len(measured), len(self.indicator)))
         start = len(self.fills)
         values = encoded[:, :start]
         values[:] = numbers_of(measured)
@@ -91,6 +88,22 @@ class Encoder:
             encoded[rows, start + places[rows]] = 1.0
             start += len(levels)
         return encoded
+
+    def blank(self, X: Any) -> Bools:
+        """Which rows hold nothing but gaps. Filled with medians, they would pass for typical."""
+        measured, categories = self._parts(X)
+        values = numbers_of(measured)
+        blank = find_gaps(values[:, :1], self.floors[:1]).all(axis=1)  # rules out most rows
+        blank[blank] = find_gaps(values[blank], self.floors).all(axis=1)
+        for column in categories:
+            blank &= column.isna().to_numpy()
+        return np.asarray(blank)
+
+    def _parts(self, X: Any) -> tuple[pd.DataFrame, list[pd.Series]]:
+        frame = select(X, self.columns)
+        if kinds_of(frame) != self.kinds:
+            frame = retype(frame, dict(zip(self.columns, self.kinds, strict=True)))
+        return _split(frame, self.kinds)
 
     def state(self) -> State:
         return dict(vars(self))

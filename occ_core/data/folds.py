@@ -30,7 +30,7 @@ def assign_folds(dataset: Dataset, k: int, seed: int) -> tuple[Ints, list[str]]:
     if k < 2:
         raise OccError(f"Cross-validation needs at least 2 folds, not {k}.")
 
-    units = copies if dataset.groups is None else _join(dataset.groups, copies)
+    units = _units(dataset, copies)
     unit = "distinct positive row" if dataset.groups is None else "separate group"
     available = len(pd.unique(units[positive]))
     if available < 2:
@@ -46,6 +46,15 @@ def assign_folds(dataset: Dataset, k: int, seed: int) -> tuple[Ints, list[str]]:
             f"and they come from only {counted(available, unit)}."
         )
     return _deal(units, dataset.y, min(k, available), seed), notes
+
+
+def units_of(dataset: Dataset) -> Ints:
+    """The same number for rows that must stay together: a group, and the copies of a row."""
+    return _units(dataset, _copies(dataset.X))
+
+
+def _units(dataset: Dataset, copies: Ints) -> Ints:
+    return copies if dataset.groups is None else _join(dataset.groups, copies)
 
 
 def _copies(frame: pd.DataFrame) -> Ints:

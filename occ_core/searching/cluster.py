@@ -4,12 +4,10 @@ import time
 from collections.abc import Generator, Sequence
 from concurrent.futures import CancelledError
 from queue import Empty, SimpleQueue
-from threading import Lock
 from typing import TYPE_CHECKING
 
 from occ_core import __version__
 from occ_core.errors import OccError
-from occ_core.models.catalogue import method_named
 from occ_core.searching.rows import SearchData
 from occ_core.searching.tasks import Task, TaskResult, run_task
 
@@ -19,7 +17,6 @@ if TYPE_CHECKING:
 CONNECT_SECONDS = 10
 SECONDS_WITHOUT_WORKERS = 60
 _ATTEMPTS = 3
-_importing = Lock()
 
 Outcomes = Generator[tuple[Task, TaskResult], None, None]
 
@@ -62,7 +59,7 @@ def _attempt(client: "Client", data: SearchData, tasks: list[Task]) -> Outcomes:
     [shared] = client.scatter([data], broadcast=True, hash=False)
     # Earlier tasks go first, as they do on one machine.
     running = {
-        client.submit(_run, shared, task, pure=False, priority=-place): task
+        client.submit(run_task, shared, task, pure=False, priority=-place): task
         for place, task in enumerate(tasks)
     }
     finished: SimpleQueue[Future] = SimpleQueue()
@@ -97,9 +94,3 @@ def _check_versions(client: "Client") -> None:
 
     if any(found != __version__ for found in client.run(version, on_error="return").values()):
         raise OccError(f"Every Dask worker needs OCC Workbench {__version__} installed.")
-
-
-def _run(data: SearchData, task: Task) -> TaskResult:
-    with _importing:  # imports that race in threads can deadlock
-        method_named(task.specs[0].method).estimator  # noqa: B018
-    return run_task(data, task)

@@ -81,7 +81,8 @@ def _step(parameter: Parameter, start: float, end: float, times: float) -> float
     """Go `times` the way from `start` to `end`, by ratios where the parameter is spaced so."""
     if start == end:
         return start
-    by_ratio = parameter.log and min(start, end) > 0
+    low, high = sorted([start, end])
+    by_ratio = low > 0 and (parameter.log or high >= 2 * low)
     value = start * (end / start) ** times if by_ratio else start + (end - start) * times
     return round(value) if parameter.kind is int else float(f"{value:.3g}")
 

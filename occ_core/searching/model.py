@@ -48,16 +48,20 @@ class Model:
 
     def score_samples(self, X: pd.DataFrame | np.ndarray) -> Floats:
         """One score per row; higher is more like the positives."""
-        if isinstance(X, np.ndarray) and X.shape[1:] == (len(self.inputs),):
-            X = pd.DataFrame(X, columns=self.inputs, copy=False)
-        return score_encoded(self.members, self.blend, self.encoder.transform(X))
+        return score_encoded(self.members, self.blend, self.encoder.transform(self._named(X)))
 
     def decision_function(self, X: pd.DataFrame | np.ndarray) -> Floats:
         return self.score_samples(X) - self.threshold
 
     def predict(self, X: pd.DataFrame | np.ndarray) -> Ints:
-        """+1 for accepted rows and -1 for rejected ones."""
-        return np.where(self.score_samples(X) >= self.threshold, 1, -1)
+        """+1 for accepted rows and -1 for rejected ones. A row of nothing but gaps is rejected."""
+        blank = self.encoder.blank(self._named(X))
+        return np.where((self.score_samples(X) >= self.threshold) & ~blank, 1, -1)
+
+    def _named(self, X: pd.DataFrame | np.ndarray) -> pd.DataFrame | np.ndarray:
+        if isinstance(X, np.ndarray) and X.shape[1:] == (len(self.inputs),):
+            return pd.DataFrame(X, columns=self.inputs, copy=False)
+        return X
 
     def save(self, path: str | Path | IO[bytes]) -> None:
         """Write a `.occ` file, which `occ.load` reads."""
@@ -105,8 +109,6 @@ def fit_members(split: Split, specs: Sequence[Spec], seed: int) -> list[Member]:
             estimator = method_named(spec.method).estimator(**spec.arguments(seed))
             return Member(scaler, estimator.learn(X, y))
 
-    for spec in specs:
-        method_named(spec.method).estimator  # noqa: B018  (imports that race can deadlock)
     return map_threads(fit, specs)
 
 

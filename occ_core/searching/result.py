@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from occ_core import __version__
-from occ_core.arrays import Floats, Ints, State
+from occ_core.arrays import Bools, Floats, Ints, State
 from occ_core.data.dataset import Dataset
 from occ_core.data.profile import profile_of
 from occ_core.errors import OccError
@@ -87,9 +87,9 @@ class SearchResult(Advisor):
     @cached_property
     def findings(self) -> list[Finding]:
         """Reasons to doubt any choice from this data."""
-        curves, share = self.curves, self.share.value if self.share else None
+        curves = self.curves
         auc = np.delete(curves.auc, list(self.blends))
-        found = score_findings(auc, curves.positives, curves.unlabeled, share)
+        found = score_findings(auc, curves.positives, curves.unlabeled, self.share)
         if self.background == "unlabeled" and self.dataset.prototype_rows is None:
             glimpse = self._data().glimpse
             found += giveaway_findings(glimpse.X, list(glimpse.encoder.sources), glimpse.y)
@@ -134,7 +134,11 @@ class SearchResult(Advisor):
             model = model or self.fit(choice)
             rows = unseen[start : start + ROWS_AT_ONCE]
             score[rows] = model.score_samples(self.dataset.X.iloc[rows])
-        return pd.DataFrame({"score": score, "accepted": (score >= choice.threshold).astype(int)})
+        return pd.DataFrame({"score": score, "accepted": self.accepted(score, choice.threshold)})
+
+    def accepted(self, score: Floats, threshold: float) -> Ints:
+        """1 or 0 for every row of X. A row of nothing but gaps is never accepted."""
+        return ((score >= threshold) & ~self._blank).astype(int)
 
     def guarantee(self, choice: Choice, recall: float = 0.9, confidence: float = 0.95) -> Guarantee:
         """The threshold at which the chosen model keeps `recall` of new positives."""
@@ -234,6 +238,10 @@ class SearchResult(Advisor):
     def _data(self) -> SearchData:
         # Not kept: its encoded folds can be far larger than the score matrix.
         return SearchData.of(self.dataset, self.sample, self.settings.seed)
+
+    @cached_property
+    def _blank(self) -> Bools:
+        return self._data().glimpse.encoder.blank(self.dataset.X)
 
     def _member_specs(self, model: int) -> list[Spec]:
         return [self.specs[member] for member in self.members(model)]

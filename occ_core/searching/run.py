@@ -49,8 +49,6 @@ def run_plan(
 
         yield from run_on_cluster(plan.data, tasks, scheduler)
         return
-    for name in {spec.method for spec in plan.specs}:
-        method_named(name).estimator  # noqa: B018  (imports that race in threads can deadlock)
     pool = ThreadPoolExecutor(cores() if n_jobs in (None, -1) else n_jobs)
     try:
         with one_blas_thread():

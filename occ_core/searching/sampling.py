@@ -6,7 +6,7 @@ import numpy as np
 
 from occ_core.arrays import Ints
 from occ_core.data.dataset import Dataset
-from occ_core.data.folds import assign_folds
+from occ_core.data.folds import assign_folds, units_of
 from occ_core.errors import OccError
 from occ_core.models.catalogue.entry import Method
 from occ_core.searching.presets import PRESETS
@@ -77,11 +77,9 @@ def training_sample(method: Method, y: Ints, priority: np.ndarray) -> Ints:
 
 def _reserve(dataset: Dataset, count: int, rng: np.random.Generator) -> tuple[Ints, Ints]:
     """The reserved positives, and all rows that must stay out of the search with them."""
-    positives = rng.permutation(np.flatnonzero(dataset.y > 0)) if count else np.arange(0)
-    if dataset.groups is None:
-        return np.sort(positives[:count]), positives[:count]
-    # Rows of one group are not independent, so each reserved group lends one positive.
-    groups, first = np.unique(dataset.groups[positives], return_index=True)
-    chosen = rng.permutation(len(groups))[:count]
-    set_aside = np.flatnonzero(np.isin(dataset.groups, groups[chosen]))
-    return np.sort(positives[first[chosen]]), set_aside
+    if not count:
+        return np.arange(0), np.arange(0)
+    # Copies of a row, and rows of one group, are not independent: each such unit lends one.
+    positives, units = rng.permutation(np.flatnonzero(dataset.y > 0)), units_of(dataset)
+    reserved = positives[np.sort(np.unique(units[positives], return_index=True)[1])[:count]]
+    return np.sort(reserved), np.flatnonzero(np.isin(units, units[reserved]))

@@ -19,8 +19,9 @@ from occ_core.selection.goals import GOALS, Goal
 from occ_core.selection.matrix import Subset
 from occ_core.selection.merit import cost_of
 from occ_core.selection.metrics import counts_at, estimated_f1, estimated_precision
+from occ_core.selection.mixture import may_be_none
 from occ_core.selection.ranking import Ranking
-from occ_core.selection.rules import NO_OPTIMISM, Cutter
+from occ_core.selection.rules import NO_OPTIMISM, Cutter, cut_above
 from occ_core.selection.uncertainty import Resamples, refit_errors
 
 # Resampling repeats the choice among this many of the best models.
@@ -71,6 +72,9 @@ class Advisor(Ranking):
             cutter = Cutter(applied, share.value if share else None, self.background_rows)
             optimism = self._optimism(ranked, lambda curves, row: cutter.cut(curves, row)[0])
             threshold, met = cutter.cut(self.curves, model, optimism)
+            if not met and (limit := cutter.most_flagged) is not None:
+                strict = cut_above(self.held_out(model)[1], limit)
+                threshold, met = (threshold, False) if strict is None else (strict, True)
         return replace(self._choice(model, threshold, share, optimism), goal=wanted, goal_met=met)
 
     def choose(
@@ -113,7 +117,10 @@ class Advisor(Ranking):
 
     def _smooth_cut(self, model: int, goal: Goal, share: Estimate) -> float:
         mixture = self.mixture(model)
-        if model != self.best or share is not self.share:
+        if may_be_none(share):
+            # A cut for next to no positives would give up most of those that there may be.
+            mixture = mixture.given(share.high)
+        elif model != self.best or share is not self.share:
             mixture = mixture.given(share.value)
         cut = (
             mixture.cut_at(1 / (1 + goal.target)) if goal.name == "cost" else mixture.balanced_cut()
@@ -162,8 +169,10 @@ class Advisor(Ranking):
         return Resamples(*self._sample(self.ranked()[:CONTENDERS]))
 
     def _share(self, known: float | None) -> Estimate | None:
-        if known is None or self.share is None:
+        if known is None:
             return self.share
+        if self.share is None:
+            raise OccError("A share of positives needs unlabeled rows, and there are none.")
         if not 0 < known < 1:
             raise OccError("The share of positives must lie between 0 and 1, like 0.1 for 10%.")
         return Estimate(known, known, known)

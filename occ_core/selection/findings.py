@@ -8,7 +8,8 @@ from scipy.special import ndtri
 from occ_core.arrays import Floats, Ints
 from occ_core.selection.choice import percent
 from occ_core.selection.curves import Curves
-from occ_core.selection.estimate import proportion
+from occ_core.selection.estimate import Estimate, proportion
+from occ_core.selection.mixture import may_be_none
 
 FEW_POSITIVES = 30
 DISTINCT_MODELS = 30  # a search's models are so alike that more of them add little luck
@@ -18,12 +19,12 @@ MOSTLY_POSITIVE = 0.7
 
 @dataclass(frozen=True)
 class Finding:
-    kind: str  # "chance", "few_positives", "giveaway" or "overlap"
+    kind: str  # "chance", "few_positives", "few_hidden", "giveaway" or "overlap"
     text: str  # plain text; it may quote a column's name
 
 
 def score_findings(
-    auc: Floats, positives: int, unlabeled: int, share: float | None
+    auc: Floats, positives: int, unlabeled: int, share: Estimate | None
 ) -> list[Finding]:
     """`auc` is of single models only: an ensemble of lucky ones looks luckier still."""
     found = []
@@ -35,12 +36,19 @@ def score_findings(
             "More positives or more telling columns are needed before any choice can be trusted."
         )
         found.append(Finding("chance", text))
-    elif share is not None and share > MOSTLY_POSITIVE:
+    elif share and share.value > MOSTLY_POSITIVE:
         text = (
             "Most unlabeled rows look like the positives. Either most of them are positive, or "
             "these columns barely tell the classes apart and the estimated precision is too high."
         )
         found.append(Finding("overlap", text))
+    elif share and may_be_none(share):
+        text = (
+            "The unlabeled rows seem to hold few positives, or none, so the best balance is a "
+            "strict cut. If they are all negative, mark them as known negatives. Otherwise, enter "
+            "their share of positives if you know it, or set the share of positives to keep."
+        )
+        found.append(Finding("few_hidden", text))
     if positives < FEW_POSITIVES:
         example = proportion(0.9, positives)
         text = (

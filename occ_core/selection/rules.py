@@ -18,6 +18,13 @@ class Cutter:
     share: float | None  # None if the rows that PPP counts hold no positives
     rows: int  # how many of those the data has; the curves may hold a sample
 
+    @property
+    def most_flagged(self) -> float | None:
+        """The PPP that the goal allows, if it sets a limit."""
+        return {"rows": self.goal.target / self.rows, "flagged": self.goal.target}.get(
+            self.goal.name
+        )
+
     def cut(self, curves: Curves, model: int, optimism: Floats = NO_OPTIMISM) -> tuple[float, bool]:
         """The threshold, and whether it meets the goal; if not, it is the nearest.
 
@@ -43,7 +50,7 @@ class Cutter:
                 met = bool(precision.max() >= goal.target)
                 rank = int(np.flatnonzero(precision >= min(goal.target, precision.max()))[-1])
             case "rows" | "flagged":
-                limit = goal.target / self.rows if goal.name == "rows" else goal.target
+                limit = self.most_flagged or 0.0
                 met = bool(ppp[0] <= limit)
                 rank = int(np.flatnonzero(ppp <= max(limit, ppp[0]))[-1])
             case "cost":
@@ -58,6 +65,15 @@ class Cutter:
             case _:
                 rank = _last_best(estimated_f1(tpr, ppp, share))
         return float(curves.thresholds[model, rank]), met
+
+
+def cut_above(unlabeled: Floats, most_flagged: float) -> float | None:
+    """For a limit too tight to admit any held-out positive: the cut that fills it with the best
+    unlabeled rows. None if ties leave it empty."""
+    falling = np.sort(unlabeled)[::-1]
+    first_out = falling[int(most_flagged * len(falling) + 1e-9)]
+    admitted = falling[falling > first_out]
+    return float(admitted[-1] + first_out) / 2 if len(admitted) else None
 
 
 def _last_best(values: Floats) -> int:

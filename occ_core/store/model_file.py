@@ -46,5 +46,5 @@ def _try_out(model: Model) -> None:
         raise TypeError("no provenance")
     ReadOptions.from_dict(model.profile["options"])
     drift = Drift(model.profile)
-    drift.add(row)
+    drift.add(row, model.encoder.blank(row))
     drift.notes()

@@ -96,7 +96,7 @@ def _search_on(shown: Shown, method: str) -> None:
             )
             _extend_button(shown, f"Extend {plain(edge.parameter)}", edge.grid)
     if not edges:
-        st.markdown(":material/check: This method's best model lies inside its grid.")
+        st.markdown(":material/check: Nothing suggests looking beyond this method's grid.")
     _extend_button(shown, "Refine around the best", shown.result.refined_grid(method))
     st.caption("Only the new models are fitted, on the same folds.")
 

@@ -123,7 +123,8 @@ class Shown:
             return self.result.scored(self.choice, self._refitted() if unseen else None)["score"]
 
         score = self._of_model("scored", compute, large=True)
-        return pd.DataFrame({"score": score, "accepted": score >= self.choice.threshold})
+        accepted = self.result.accepted(score.to_numpy(), self.choice.threshold)
+        return pd.DataFrame({"score": score, "accepted": accepted > 0})
 
     def rows(self) -> pd.DataFrame:
         """The rows of the analysis, with their values as they were in the file."""

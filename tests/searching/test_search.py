@@ -267,3 +267,28 @@ def test_findings_name_what_cannot_support_a_choice(result):
     assert "chance" in kinds(X, np.random.default_rng(0).permutation(y))
     assert "few_positives" in kinds(*blobs(7)[:2])
     assert "batch" in kinds(X.assign(batch=y + X["noise"]), y)["giveaway"]
+
+
+def test_copies_of_a_reserved_positive_leave_the_search_with_it():
+    X, y, _ = blobs(80)
+    tripled = np.r_[np.arange(len(y)), np.tile(np.arange(80), 2)]
+    found = occ.search(X.iloc[tripled], y[tripled], methods=["gauss_dd"], reserve=29)
+    reserved = set(tripled[found.sample.reserved])
+    assert len(reserved) == 29
+    assert not reserved & set(tripled[found.rows])
+
+
+def test_a_row_of_nothing_but_gaps_is_never_accepted():
+    X, y, _ = blobs()
+    X.iloc[-1], X.iloc[-2, 0] = [np.nan, -9999, np.inf], np.nan
+    found = occ.search(X, y, methods=["logistic"])
+    everything = found.choose(0, -1e9)
+    assert found.scored(everything)["accepted"].tolist()[-3:] == [1, 1, 0]
+    assert found.fit(everything).predict(X).tolist()[-3:] == [1, 1, -1]
+
+
+def test_unlabeled_rows_that_are_all_negative_are_noticed():
+    X, _, truth = blobs(150, 600)
+    X["signal"] -= 1.5 * truth
+    found = occ.search(X, truth, preset="quick")
+    assert [finding.kind for finding in found.findings] == ["few_hidden"]

@@ -185,3 +185,9 @@ def test_no_positive_is_given_up_for_nothing():
     y = np.repeat([1, 0], [50, 300])
     choice = advisor(np.random.default_rng(10).normal(size=350) + 20 * y, y).recommend()
     assert (choice.tpr, choice.ppp) == (1, 0)
+
+
+def test_a_limit_on_rows_holds_even_above_every_positive():
+    y = np.repeat([1, 0], [10, 100])
+    choice = advisor(np.r_[np.arange(10) + 60.5, np.arange(100)], y).recommend("rows", 5)
+    assert (choice.goal_met, choice.ppp, choice.threshold) == (True, 0.05, 94.5)

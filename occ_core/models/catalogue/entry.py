@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from importlib import import_module
 from math import inf, isfinite
 from numbers import Integral, Real
+from threading import RLock
 from typing import TYPE_CHECKING, Any, Literal
 
 from occ_core.errors import OccError
 
 if TYPE_CHECKING:
     from occ_core.models.base import Scorer
+
+_importing = RLock()
 
 Params = dict[str, Any]
 # Every combination of a mapping's values; several mappings stand for their union.
@@ -102,7 +105,8 @@ class Method:
     @property
     def estimator(self) -> "type[Scorer]":
         module, name = self.path.split(":")
-        found: type[Scorer] = getattr(import_module(f"occ_core.models.{module}"), name)
+        with _importing:  # imports that race in a search's threads can deadlock
+            found: type[Scorer] = getattr(import_module(f"occ_core.models.{module}"), name)
         return found
 
     def parameter(self, name: str) -> Parameter:
