@@ -35,6 +35,7 @@ Output = TypeVar("Output")
 FOLDS = 5
 PROBE_ROWS = 2_000, 10_000
 PEER_SECONDS = 0.6  # a peer may be stopped after this long
+WHOLE_SECONDS = 3  # a peer's fit that is expected to take less scores all the rows
 CLEAR_LEAD = 10  # a race closer than this is run to the end of a fold, or of the rows
 REPEAT_BELOW = 0.15  # seconds; shorter jobs get the best of three runs
 SETTLE_SECONDS = 0.15  # for the BLAS threads of the last job to stop spinning
@@ -107,7 +108,11 @@ def race_fits(method: Method, peer: Peer, case: Case) -> Race:
         return first
     second = run_peer(more, "~")
     whole = second.theirs + (second.theirs - first.theirs) * (SCORED_ROWS - more) / (more - few)
-    return replace(second, theirs=whole) if whole > 2 * patience else run_peer(SCORED_ROWS, "")
+    return (
+        replace(second, theirs=whole)
+        if whole > max(2 * patience, WHOLE_SECONDS)
+        else run_peer(SCORED_ROWS, "")
+    )
 
 
 def _on_one_core(peer: Peer, params: Params, X: Floats, y: Ints, X_new: Floats) -> Floats:

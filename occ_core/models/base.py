@@ -99,6 +99,11 @@ class Scorer(OutlierMixin, BaseEstimator):
         # Only a row so far out that its distances overflow has no finite score.
         return np.where(np.isfinite(scores), scores, -1e300)
 
+    @classmethod
+    def score_fitted(cls, models: Sequence[Self], X: Floats) -> Floats:
+        """A row of scores for each of several models that learned from the same rows."""
+        return np.array([model.score_samples(X) for model in models])
+
     def decision_function(self, X: ArrayLike) -> Floats:
         """The score minus the threshold: zero or more is accepted."""
         return self.score_samples(X) - self.offset_

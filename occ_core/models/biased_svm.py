@@ -1,16 +1,17 @@
 """The biased SVM of Liu et al. (2003)."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from occ_core.arrays import Floats, Ints
 from occ_core.models.base import Learner
+from occ_core.models.grids import grouped
 from occ_core.models.kernel_machine import KernelMachine
 from occ_core.numerics.gram import Gram
 from occ_core.numerics.jit import compiled
-from occ_core.numerics.kernels import Kernel, Radial
+from occ_core.numerics.kernels import Kernel, Radial, kernel_sums
 from occ_core.numerics.qp import Solution, solve
 
 TOLERANCE = 1e-3  # libsvm's default
@@ -43,6 +44,20 @@ class BiasedSVM(KernelMachine, Learner):
         self.gamma = gamma
         self.c_unlabeled = c_unlabeled
         self.c_multiplier = c_multiplier
+
+    @classmethod
+    def score_fitted(cls, models: Sequence[Self], X: Floats) -> Floats:
+        """An ensemble's SVMs have most support vectors in common, so measure those once."""
+        support = np.unique(np.concatenate([model.support_ for model in models]))
+        rows = np.empty((len(support), X.shape[1]))
+        weights = np.zeros((len(support), len(models)))
+        for column, model in enumerate(models):
+            places = support.searchsorted(model.support_)
+            rows[places], weights[places, column] = model.support_vectors_, model.weights_
+        by_kernel = grouped(range(len(models)), lambda column: models[column]._kernel())
+        terms = [(kernel, weights[:, columns]) for kernel, columns in by_kernel.items()]
+        sums = kernel_sums(X, rows, terms).T[np.argsort(np.concatenate(list(by_kernel.values())))]
+        return sums + np.array([[model.intercept_] for model in models])
 
     def _fit(self, X: Floats, y: Ints) -> None:
         self._fit_rows(*self._training_rows(X, y))

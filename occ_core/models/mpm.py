@@ -33,6 +33,7 @@ class MpmDD(KernelMachine, Description):
     """The sum of RBF kernels whose mean over the targets is highest for its spread."""
 
     stored_rows = MOST_CENTRES
+    _tolerance = 1e-9  # of conjugate gradients
 
     def __init__(
         self,
@@ -88,7 +89,7 @@ class MpmDD(KernelMachine, Description):
             return covariances + self.rho * sums + self.ridge * direction
 
         system = LinearOperator((n, n), times, dtype=float)
-        direction, unfinished = cg(system, mean, rtol=1e-9, maxiter=50 + n // 20)
+        direction, unfinished = cg(system, mean, rtol=self._tolerance, maxiter=50 + n // 20)
         return None if unfinished else (np.arange(n), mean, direction)
 
     def _factorise(self, gram: Gram, n: int, earlier: list[Moments]) -> tuple[Ints, Floats, Floats]:
@@ -115,7 +116,7 @@ class MpmDD(KernelMachine, Description):
         return max(cut, 1e-9)  # far rows score 0
 
     def _refit_params(self) -> Params:
-        return {"sigma": self.sigma_}
+        return {"sigma": self.sigma_, "_tolerance": 1e-4}
 
 
 @vectorised

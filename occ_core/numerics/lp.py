@@ -16,17 +16,39 @@ from occ_core.numerics.qp import fill
 from occ_core.numerics.simplex import maximise, pivot
 
 GAP = 1e-9
+FIRST_COLUMNS = 64
 
 
 def tightest_weights(D: Floats, signs: Floats, cost: float) -> tuple[Floats, float]:
     """w and ρ, for dissimilarities of about unit size. An infinite `cost` allows no slack."""
-    weights, radius, shares = _by_tableau(D, signs, cost)
+    weights, radius, shares = _by_few_columns(D, signs, cost)
     slack = np.maximum(signs * (D @ weights - radius) - GAP / 100, 0.0).sum()
     upper_bound = radius + (cost * slack if slack else 0.0)
     lower_bound = ((shares * signs) @ D).min()
     if upper_bound - lower_bound < GAP and abs(shares @ signs - 1) + abs(weights.sum() - 1) < GAP:
         return weights, radius
     return _by_highs(D, signs, cost)
+
+
+def _by_few_columns(D: Floats, signs: Floats, cost: float) -> tuple[Floats, float, Floats]:
+    """`_by_tableau` on some of the columns, adding those that would lower the objective.
+
+    Most weights end up 0, so this is quicker until it has taken in a good part of the columns.
+    """
+    r = D.shape[1]
+    used = np.arange(0, r, 1 + r // FIRST_COLUMNS)
+    while max(len(used), FIRST_COLUMNS) < r / 4:
+        some, radius, shares = _by_tableau(D[:, used], signs, cost)
+        prices = (shares * signs) @ D
+        better = np.flatnonzero(prices < prices[used].min() - GAP / 10)
+        if not len(better):
+            return np.bincount(used, some, minlength=r).astype(np.float64), radius, shares
+        if np.count_nonzero(some) > 0.9 * len(used):
+            break  # the weights are not sparse
+        used = np.append(
+            used, better[np.argsort(prices[better])[: max(len(used) // 2, FIRST_COLUMNS)]]
+        )
+    return _by_tableau(D, signs, cost)
 
 
 def _by_tableau(D: Floats, signs: Floats, cost: float) -> tuple[Floats, float, Floats]:

@@ -4,6 +4,7 @@ from scipy.spatial.distance import cdist
 
 from occ_core.errors import OccError
 from occ_core.models.lpdd import DlpDD, LpDD
+from occ_core.numerics import lp
 
 RNG = np.random.default_rng(0)
 X, FRESH = RNG.normal(size=(200, 10)), RNG.normal(size=(2000, 10))
@@ -51,3 +52,15 @@ def test_many_known_negatives_do_not_outvote_the_positives():
 def test_refusals_name_their_cause(model, rows, labels, message):
     with pytest.raises(OccError, match=message):
         model.fit(rows, labels)
+
+
+@pytest.mark.parametrize("s", [0.05, 3.0])
+@pytest.mark.parametrize("negatives", [0, 40])
+def test_taking_in_prototypes_by_turns_reaches_the_same_optimum(s, negatives, monkeypatch):
+    rows = np.random.default_rng(3).normal(size=(600, 4))
+    rows[:negatives] += 2
+    labels = np.where(np.arange(len(rows)) < negatives, -1, 1)
+    monkeypatch.setattr(lp, "_by_highs", None)  # it would hide a wrong answer
+    scores = LpDD(s=s).learn(rows, labels).score_samples(rows)
+    monkeypatch.setattr(lp, "FIRST_COLUMNS", len(rows))
+    np.testing.assert_allclose(scores, LpDD(s=s).learn(rows, labels).score_samples(rows), rtol=1e-7)
