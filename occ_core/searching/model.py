@@ -1,7 +1,8 @@
 """A fitted choice: preparation, estimator and threshold."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import IO, Any, Self
 
@@ -14,6 +15,7 @@ from occ_core.data.scaling import Scaler
 from occ_core.errors import OccError
 from occ_core.models.base import Scorer
 from occ_core.models.catalogue import make, method_named, method_of
+from occ_core.models.grids import grouped
 from occ_core.models.spec import Spec
 from occ_core.numerics.threads import map_blocks, map_threads, single_core
 from occ_core.searching.rows import Split
@@ -27,8 +29,11 @@ class Member:
     scaler: Scaler
     estimator: Scorer
 
-    def score(self, encoded: Floats) -> Floats:
-        return self.estimator.score_samples(self.scaler.transform(encoded))
+    @cached_property
+    def family(self) -> Hashable:
+        """The same for members of one method that see the same scaled rows."""
+        arrays = self.scaler.state().values()
+        return type(self.estimator), *(None if a is None else a.tobytes() for a in arrays)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -103,9 +108,13 @@ class Model:
 
 
 def fit_members(split: Split, specs: Sequence[Spec], seed: int) -> list[Member]:
+    prepared = {
+        family: split.prepare(s[0]) for family, s in grouped(specs, lambda s: s.family).items()
+    }
+
     def fit(spec: Spec) -> Member:
         with single_core():  # as in the search, so that the result is the same on any machine size
-            scaler, X, y = split.prepare(spec)
+            scaler, X, y = prepared[spec.family]
             estimator = method_named(spec.method).estimator(**spec.arguments(seed))
             return Member(scaler, estimator.learn(X, y))
 
@@ -113,8 +122,13 @@ def fit_members(split: Split, specs: Sequence[Spec], seed: int) -> list[Member]:
 
 
 def score_encoded(members: Sequence[Member], blend: Blend | None, encoded: Floats) -> Floats:
+    families = grouped(range(len(members)), lambda place: members[place].family).values()
+
     def score(block: Floats) -> Floats:
-        scores = np.array([member.score(block) for member in members])
+        scores = np.empty((len(members), len(block)))
+        for places in families:
+            first, estimators = members[places[0]], [members[p].estimator for p in places]
+            scores[places] = first.estimator.score_fitted(estimators, first.scaler.transform(block))
         return blend.combine(scores) if blend else scores[0]
 
     if not len(encoded):

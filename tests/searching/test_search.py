@@ -292,3 +292,12 @@ def test_unlabeled_rows_that_are_all_negative_are_noticed():
     X["signal"] -= 1.5 * truth
     found = occ.search(X, truth, preset="quick")
     assert [finding.kind for finding in found.findings] == ["few_hidden"]
+
+
+def test_svms_scored_together_score_as_they_do_alone():
+    X, y, _ = blobs()
+    X = np.ascontiguousarray(X / X.std())
+    settings = [(0.3, 1.0), (2.0, 0.1), (0.3, 10.0)]
+    svms = [occ.make("biased_svm", gamma=g, c_unlabeled=c).fit(X, y) for g, c in settings]
+    alone = [svm.score_samples(X) for svm in svms]
+    np.testing.assert_allclose(svms[0].score_fitted(svms, X), alone, atol=1e-9)
