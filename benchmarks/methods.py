@@ -55,7 +55,9 @@ class Race:
 
     @property
     def speed(self) -> str:
-        return f"{self.mark}{self.ratio:,.{1 if self.ratio < 10 else 0}f}×"
+        """Rounded down, so that a missed target never reads as met."""
+        digits = int(self.ratio < 10)
+        return f"{self.mark}{int(self.ratio * 10**digits) / 10**digits:,.{digits}f}×"
 
 
 def race_grids(method: Method, peer: Peer, case: Case) -> Race:
@@ -106,13 +108,12 @@ def race_fits(method: Method, peer: Peer, case: Case) -> Race:
     first = run_peer(few, ">")
     if first.theirs > patience:
         return first
-    second = run_peer(more, "~")
-    whole = second.theirs + (second.theirs - first.theirs) * (SCORED_ROWS - more) / (more - few)
-    return (
-        replace(second, theirs=whole)
-        if whole > max(2 * patience, WHOLE_SECONDS)
-        else run_peer(SCORED_ROWS, "")
-    )
+    for _ in range(2):  # scaling up would multiply a passing stall, so it takes two slow runs
+        second = run_peer(more, "~")
+        whole = second.theirs + (second.theirs - first.theirs) * (SCORED_ROWS - more) / (more - few)
+        if whole < max(2 * patience, WHOLE_SECONDS):
+            return run_peer(SCORED_ROWS, "")
+    return replace(second, theirs=whole)
 
 
 def _on_one_core(peer: Peer, params: Params, X: Floats, y: Ints, X_new: Floats) -> Floats:

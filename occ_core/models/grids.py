@@ -11,14 +11,14 @@ from occ_core.models.base import Learner, Outcome, Scorer
 from occ_core.models.catalogue.entry import Params
 from occ_core.models.description import Description
 
-Model = TypeVar("Model", bound=Scorer)
+Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
 
 
-def grouped(models: Iterable[Model], key: Callable[[Model], Key]) -> dict[Key, list[Model]]:
+def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
     groups = defaultdict(list)
-    for model in models:
-        groups[key(model)].append(model)
+    for item in items:
+        groups[key(item)].append(item)
     return groups
 
 
