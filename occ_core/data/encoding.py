@@ -93,11 +93,12 @@ class Encoder:
         """Which rows hold nothing but gaps. Filled with medians, they would pass for typical."""
         measured, categories = self._parts(X)
         values = numbers_of(measured)
-        blank = find_gaps(values[:, :1], self.floors[:1]).all(axis=1)  # rules out most rows
+        # The first column alone rules out most rows.
+        blank = np.asarray(find_gaps(values[:, :1], self.floors[:1]).all(axis=1))
         blank[blank] = find_gaps(values[blank], self.floors).all(axis=1)
         for column in categories:
             blank &= column.isna().to_numpy()
-        return np.asarray(blank)
+        return blank
 
     def _parts(self, X: Any) -> tuple[pd.DataFrame, list[pd.Series]]:
         frame = select(X, self.columns)

@@ -1,6 +1,6 @@
 """A fitted choice: preparation, estimator and threshold."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -30,7 +30,7 @@ class Member:
     estimator: Scorer
 
     @cached_property
-    def family(self) -> Hashable:
+    def family(self) -> tuple[Any, ...]:
         """The same for members of one method that see the same scaled rows."""
         arrays = self.scaler.state().values()
         return type(self.estimator), *(None if a is None else a.tobytes() for a in arrays)

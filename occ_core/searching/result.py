@@ -87,13 +87,13 @@ class SearchResult(Advisor):
     @cached_property
     def findings(self) -> list[Finding]:
         """Reasons to doubt any choice from this data."""
-        curves = self.curves
-        auc = np.delete(curves.auc, list(self.blends))
-        found = score_findings(auc, curves.positives, curves.unlabeled, self.share)
+        giveaways = []
         if self.background == "unlabeled" and self.dataset.prototype_rows is None:
             glimpse = self._data().glimpse
-            found += giveaway_findings(glimpse.X, list(glimpse.encoder.sources), glimpse.y)
-        return found
+            giveaways = giveaway_findings(glimpse.X, list(glimpse.encoder.sources), glimpse.y)
+        curves, auc = self.curves, np.delete(self.curves.auc, list(self.blends))
+        share = None if giveaways else self.share  # a giveaway makes the share meaningless
+        return giveaways + score_findings(auc, curves.positives, curves.unlabeled, share)
 
     def fit(self, choice: Choice | None = None) -> Model:
         """Refit a choice (by default the recommended one) on all the searched rows."""

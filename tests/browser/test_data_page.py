@@ -15,7 +15,7 @@ from tests.data.tables import survey, to_csv, to_xlsx
 def page(new_page, server):
     page = new_page()
     page.goto(server.url)
-    expect(page.get_by_role("button", name="Bananas", exact=True)).to_be_visible()
+    expect(page.locator(".st-key-example-bananas button")).to_be_visible()
     return page
 
 
@@ -64,7 +64,7 @@ def continue_to_search(page):
 
 
 def test_two_clicks_from_an_example_to_the_search_and_back(page, store):
-    page.get_by_role("button", name="Landsat", exact=True).click()
+    page.locator(".st-key-example-landsat button").click()
     expect(page.get_by_text("Positive: 'cotton crop' in 'label', 100 rows.")).to_be_visible()
     expect(page.get_by_text("Ashwin Srinivasan")).to_be_visible()
     expect(page.locator(".st-key-groups .js-plotly-plot")).to_be_visible()
