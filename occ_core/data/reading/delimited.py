@@ -28,6 +28,8 @@ from occ_core.errors import OccError
 BLOCK = 2**24
 # Each block costs some time per column, so a wide table is read in larger ones.
 COLUMNS_PER_BLOCK, MOST_BLOCKS = 1000, 4
+# Arrow converts a piece column by column, which is quick only while the piece stays in cache.
+PARSED_BYTES = 2**14  # per column
 HEAD_CHARACTERS = 2**18
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 NOT_TEXT = "This is not a table that can be read. Use CSV, TSV, gzipped CSV, xlsx or Parquet."
@@ -123,10 +125,11 @@ def _parse_regular(
     if dialect.padded or last_line.count(b'"') % 2:
         return None
     names = [str(place) for place in range(layout.fields)]
+    piece = min(max(PARSED_BYTES * layout.fields, 2**19), max(len(data), BLOCK) // 2 + 1)
     try:
         table = arrow_csv.read_csv(
             pa.BufferReader(data),
-            arrow_csv.ReadOptions(column_names=names, block_size=max(len(data), BLOCK) // 2 + 1),
+            arrow_csv.ReadOptions(column_names=names, block_size=piece),
             arrow_csv.ParseOptions(delimiter=dialect.delimiter),
             arrow_csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.string()),
