@@ -19,7 +19,6 @@ from occ_core.selection.goals import GOALS, Goal
 from occ_core.selection.matrix import Subset
 from occ_core.selection.merit import cost_of
 from occ_core.selection.metrics import counts_at, estimated_f1, estimated_precision
-from occ_core.selection.mixture import may_be_none
 from occ_core.selection.ranking import Ranking
 from occ_core.selection.rules import NO_OPTIMISM, Cutter, cut_above
 from occ_core.selection.uncertainty import Resamples, refit_errors
@@ -117,10 +116,7 @@ class Advisor(Ranking):
 
     def _smooth_cut(self, model: int, goal: Goal, share: Estimate) -> float:
         mixture = self.mixture(model)
-        if may_be_none(share):
-            # A cut for next to no positives would give up most of those that there may be.
-            mixture = mixture.given(share.high)
-        elif model != self.best or share is not self.share:
+        if model != self.best or share is not self.share:
             mixture = mixture.given(share.value)
         cut = (
             mixture.cut_at(1 / (1 + goal.target)) if goal.name == "cost" else mixture.balanced_cut()

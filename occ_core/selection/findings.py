@@ -9,12 +9,12 @@ from occ_core.arrays import Floats, Ints
 from occ_core.selection.choice import percent
 from occ_core.selection.curves import Curves
 from occ_core.selection.estimate import Estimate, proportion
-from occ_core.selection.mixture import may_be_none
 
 FEW_POSITIVES = 30
 DISTINCT_MODELS = 30  # a search's models are so alike that more of them add little luck
 GIVEAWAY_AUC = 0.998
 MOSTLY_POSITIVE = 0.7
+SMALL_SHARE = 0.05  # if it is vague too, there may be no hidden positives at all
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def score_findings(
             "these columns barely tell the classes apart and the estimated precision is too high."
         )
         found.append(Finding("overlap", text))
-    elif share and may_be_none(share):
+    elif share and share.value < SMALL_SHARE and share.high > 4 * share.low:
         text = (
             "The unlabeled rows seem to hold few positives, or none, so the best balance is a "
             "strict cut. If they are all negative, mark them as known negatives. Otherwise, enter "

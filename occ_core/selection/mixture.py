@@ -86,11 +86,6 @@ class Mixture:
         return float(np.interp(chance, softmax(self.log_weights) @ self.chance, self.centers))
 
 
-def may_be_none(share: Estimate) -> bool:
-    """Whether a small share is so vague that there may be no hidden positives at all."""
-    return share.value < 0.05 and share.high > 4 * share.low
-
-
 def _bin(positives: Floats, unlabeled: Floats) -> tuple[Floats, Floats, Floats]:
     """Each bin's mean score, and how many rows of either group it holds."""
     levels = np.linspace(0, 1, BINS_PER_GROUP + 1)
