@@ -61,6 +61,8 @@ def run(data: Path, quick: bool) -> None:
         visitors = [Visitor(browser, server.url, analyses[n % 2], n) for n in range(BROWSERS)]
         header = ["round", "s per page change", "errors", "wrong views", "server MB", "worker MB"]
         print_table(header, _rounds(server, store, busy, visitors, 2 if quick else 6))
+        for visitor in visitors:
+            print(*visitor.errors, sep="\n", end="\n" * bool(visitor.errors))
         if "Traceback" in server.log():
             raise SystemExit(server.log())
 

@@ -42,7 +42,17 @@ async function move(Plotly, plot, data) {
   if (traces.length) await Plotly.animate(plot, frame, AT_ONCE)
 }
 
-async function draw(plot, { figure, library, alt, view }, config = {}) {
+// Plotly throws if a chart is changed or removed while it is being drawn, so steps take turns.
+function inTurn(plot, step) {
+  plot.turn = (plot.turn ?? Promise.resolve()).then(step, step)
+  return plot.turn
+}
+
+function draw(plot, data, config = {}) {
+  return inTurn(plot, () => drawNow(plot, data, config))
+}
+
+async function drawNow(plot, { figure, library, alt, view }, config) {
   const { data, layout } = JSON.parse(figure)
   plot.style.height = `${layout.height}px`
   plot.setAttribute("aria-label", alt)
@@ -75,7 +85,9 @@ async function draw(plot, { figure, library, alt, view }, config = {}) {
 }
 
 function release(plot) {
-  plot.observer?.disconnect()
-  if (plot.content) window.Plotly.purge(plot)
-  delete plot.content
+  inTurn(plot, () => {
+    plot.observer?.disconnect()
+    if (plot.content) window.Plotly.purge(plot)
+    delete plot.content
+  })
 }
