@@ -14,6 +14,7 @@ from occ_core.applying.scoring import score_file
 from occ_core.data.options import ReadOptions
 from occ_core.data.roles import Roles
 from occ_core.data.source import Source
+from occ_core.data.wording import counted
 from occ_core.errors import OccError
 from occ_core.searching.plan import make_plan
 from occ_core.searching.result import SearchResult
@@ -44,7 +45,7 @@ def search(args: Namespace) -> None:
     plan = make_plan(source.dataset(), settings)
     _tell(*plan.notes)
     _tell(
-        f"Fitting {len(plan.specs):,} models on {plan.data.fold_count} folds. "
+        f"Fitting {counted(len(plan.specs), 'model')} on {plan.data.fold_count} folds. "
         "A method's first use also compiles it."
     )
     result = run_search(plan, args.jobs, args.scheduler, _progress("Searching"))
@@ -162,7 +163,7 @@ def _report(analysis: str, result: SearchResult, choice: Choice, remarks: list[s
     dataset = result.dataset
     lines = [
         f"{dataset.positives:,} positives, {dataset.unlabeled:,} unlabeled rows, "
-        f"{len(dataset.features):,} columns, {len(result.specs):,} models",
+        f"{counted(len(dataset.features), 'column')}, {counted(len(result.specs), 'model')}",
         *(f"Failed: {f.spec.label}: {f.reason}" for f in result.failed),
         f"Choice: {choice.label} at threshold {choice.threshold:.4g}",
         choice.sentence,

@@ -13,7 +13,7 @@ from occ_core.selection.estimate import Estimate, proportion
 FEW_POSITIVES = 30
 DISTINCT_MODELS = 30  # a search's models are so alike that more of them add little luck
 GIVEAWAY_AUC = 0.998
-MOSTLY_POSITIVE = 0.7
+MOSTLY_POSITIVE = 0.6
 SMALL_SHARE = 0.05  # if it is vague too, there may be no hidden positives at all
 
 
