@@ -56,7 +56,9 @@ def _attempt(client: "Client", data: SearchData, tasks: list[Task]) -> Outcomes:
     """Yield the tasks that finish, until all have or the cluster has lost the data."""
     _await_workers(client)
     _check_versions(client)
-    [shared] = client.scatter([data], broadcast=True, hash=False)
+    # A worker fetches the data with its first task. Broadcast copies would be sent twice whenever
+    # Dask's memory manager dropped them before the tasks arrived.
+    [shared] = client.scatter([data], hash=False)
     # Earlier tasks go first, as they do on one machine.
     running = {
         client.submit(run_task, shared, task, pure=False, priority=-place): task
@@ -88,7 +90,7 @@ def _await_workers(client: "Client") -> None:
 
 def _check_versions(client: "Client") -> None:
     def version() -> str:  # nested, so that it is sent as code and runs where we are not installed
-        import occ_core
+        import occ_core.searching.tasks  # slow, so all workers load it at the same time
 
         return occ_core.__version__
 

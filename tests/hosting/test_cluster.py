@@ -58,14 +58,15 @@ def test_a_scheduler_without_workers_is_named(dask, monkeypatch):
 
 
 def test_two_workers_give_the_local_result_from_one_copy_of_the_data_each(dask):
-    def transfers(dask_worker):
-        return [key for entry in dask_worker.transfer_incoming_log for key in entry["keys"]]
+    def copies_sent(dask_worker):
+        keys = [key for entry in dask_worker.transfer_outgoing_log for key in entry["keys"]]
+        return sum(key.startswith("SearchData") for key in keys)
 
     dask.workers(2)
     result = run_search(make_plan(SOURCE.dataset(), LONG), scheduler=dask.address)
     assert_same_result(result, uninterrupted(LONG))
     # One worker has the data from us, and the other from that one.
-    assert sorted(map(len, dask.client.run(transfers).values())) == [0, 1]
+    assert sorted(dask.client.run(copies_sent).values()) == [0, 1]
     counts = dask.client.run(lambda dask_worker: dask_worker.state.executed_count)
     assert min(counts.values()) > 0
 
