@@ -1,4 +1,9 @@
 import pytest
+from hypothesis import settings
+
+# The same examples on every run, however slow the machine.
+settings.register_profile("seeded", deadline=None, derandomize=True)
+settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)

@@ -36,7 +36,7 @@ def test_seven_positives_and_ten_folds():
     assert "7 folds instead of 10" in notes[0]
 
 
-@settings(max_examples=60, deadline=None, derandomize=True)
+@settings(max_examples=60)
 @given(st.integers(0, 10**6), st.integers(2, 10), st.sampled_from([None, "groups", "folds"]))
 def test_copies_and_groups_are_never_split_and_every_fold_has_positives(seed, k, column):
     rng = np.random.default_rng(seed)

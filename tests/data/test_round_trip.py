@@ -75,7 +75,7 @@ def write(header, cells, dialect):
     return gzip.compress(data) if dialect["zipped"] else data
 
 
-@settings(max_examples=200, deadline=None, derandomize=True)
+@settings(max_examples=200)
 @given(tables(), DIALECTS)
 def test_a_table_reads_back(frame, dialect):
     if frame.shape[1] == 1:  # nothing would show that its name's punctuation is no separator

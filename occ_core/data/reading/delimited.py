@@ -23,6 +23,7 @@ from occ_core.data.options import ReadOptions
 from occ_core.data.reading.cells import Batch, Cells
 from occ_core.data.reading.dialect import Dialect, find_dialect
 from occ_core.data.reading.layout import HEAD_ROWS, Layout, Row, find_layout
+from occ_core.data.reading.lines import Lines
 from occ_core.errors import OccError
 
 BLOCK = 2**24
@@ -43,27 +44,27 @@ def open_delimited(file: IO[bytes], options: ReadOptions, limited: bool) -> Iter
     size, sample = _survey(file, limited)
     encoding = options.encoding or _encoding_of(sample)
     try:
-        with io.TextIOWrapper(file, encoding, newline="") as text:
-            yield _cells(text, replace(options, encoding=encoding), lambda: file.tell() / size)
+        options = replace(options, encoding=encoding)
+        yield _cells(Lines(file, encoding), options, lambda: file.tell() / size)
     except UnicodeError as error:
         raise OccError(f"The text is not all {encoding}. Set its encoding (--encoding).") from error
 
 
-def _cells(text: IO[str], options: ReadOptions, share: Callable[[], float]) -> Cells:
+def _cells(text: Lines, options: ReadOptions, share: Callable[[], float]) -> Cells:
     first = (options.skip_rows or 0) + 1
-    head = _head(text, first - 1)
+    head = _head(iter(text), first - 1)
     dialect = find_dialect(head, options.delimiter)
     layout = find_layout(dialect.rows(head, first), options, "line", dialect.may_omit_first_name)
     notes = list(layout.notes)
 
     def batches() -> Iterator[Batch]:
-        line, pending = layout.start, "".join(head[layout.start - first :])
+        line, pending = layout.start, "".join(head[layout.start - first :]).encode()
         size = BLOCK * min(1 + layout.fields // COLUMNS_PER_BLOCK, MOST_BLOCKS)
-        while block := pending + text.read(size) + text.readline():
+        while block := text.block(size, pending):
             parsed = _parse_regular(block, line, dialect, layout)
             parts, used = parsed or _parse_lines(block, text, line, dialect, layout, notes)
             yield from (replace(batch, share=share()) for batch in parts)
-            line, pending = line + used, ""
+            line, pending = line + used, b""
 
     found = replace(layout.options, delimiter=dialect.delimiter, sheet=None)
     return Cells(layout.header, batches(), found, notes)
@@ -98,10 +99,10 @@ def _encoding_of(sample: bytes) -> str:
     return min((fit.encoding for fit in fits), key=ENCODINGS.index).replace("_", "-")
 
 
-def _head(text: IO[str], skip: int) -> list[str]:
+def _head(text: Iterator[str], skip: int) -> list[str]:
     """The first lines, from which the dialect and the layout are found."""
     head, size = [], 0
-    first = text.readline().removeprefix("\ufeff")
+    first = next(text, "").removeprefix("\ufeff")
     for line in islice(chain([first], text), skip, skip + HEAD_ROWS):
         head.append(line)
         size += len(line)
@@ -114,10 +115,9 @@ def _head(text: IO[str], skip: int) -> list[str]:
 
 
 def _parse_regular(
-    block: str, line: int, dialect: Dialect, layout: Layout
+    data: bytes, line: int, dialect: Dialect, layout: Layout
 ) -> tuple[list[Batch], int] | None:
     """The block's rows and its number of lines, if each line is one row of the usual width."""
-    data = block.encode()
     end = np.uint8(ord("\n" if b"\n" in data else "\r"))
     lines = int(np.count_nonzero(np.frombuffer(data, np.uint8)[:-1] == end)) + 1
     # An open quote shows as fewer rows than lines, except in the last line.
@@ -135,7 +135,7 @@ def _parse_regular(
                 column_types=dict.fromkeys(names, pa.string()),
                 null_values=[""],
                 strings_can_be_null=True,
-                check_utf8=False,
+                check_utf8=not data.isascii(),
             ),
         )
     except pa.ArrowInvalid:
@@ -160,7 +160,7 @@ def _filled_lines(data: bytes, end: np.uint8) -> Ints:
 
 
 def _parse_lines(
-    block: str,
+    block: bytes,
     rest: Iterable[str],
     line: int,
     dialect: Dialect,
@@ -168,7 +168,7 @@ def _parse_lines(
     notes: list[str],
 ) -> tuple[list[Batch], int]:
     """As above, for any block. A quoted value that is open at its end takes lines from `rest`."""
-    lines = io.StringIO(block, newline="").readlines()
+    lines = io.StringIO(block.decode(), newline="").readlines()
     kept: list[Row] = []
     for row in dialect.checked_rows(chain(lines, rest), line):
         if row.cells:

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from occ_core.arrays import Floats
+from occ_core.data.reading.decimals import short_decimals
 from occ_core.data.reading.text import bytes_of, first_values, matches
 
 EITHER = "?"  # every mark in the column could be a decimal mark or a thousands separator
@@ -52,6 +53,8 @@ def decimal_mark(text: pa.Array) -> str | None:
 
 def plain_numbers(text: pa.Array, decimal: str = ".") -> Floats | None:
     """The quick way, for a column of nothing but numbers such as -12.5 and NA; otherwise None."""
+    if (values := short_decimals(text, decimal)) is not None:
+        return values
     data = bytes_of(text)
     if decimal == "," and b"." in data:
         return None

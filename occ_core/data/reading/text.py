@@ -23,7 +23,8 @@ def is_gap(cell: str) -> bool:
 def category_text(text: pa.Array, missing: Sequence[str]) -> pa.Array:
     """Trimmed, with null for a gap."""
     text = pc.utf8_trim_whitespace(text)
-    return pc.if_else(pc.is_in(text, pa.array([*GAPS, *missing])), None, text)
+    gaps = pc.is_in(text, pa.array([*GAPS, *missing]))
+    return pc.if_else(gaps, None, text) if gaps.true_count else text
 
 
 def value_text(text: pa.Array) -> pa.Array:
