@@ -23,7 +23,7 @@ def test_short_decimals_equal_float_to_the_bit(cells, mark):
 
 
 @pytest.mark.parametrize(
-    "cell", ["-", ".", "-.", "1.2.3", "1,5", "1-", "1e3", " 1", "+1", "NAN", "١", "9" * 16]
+    "cell", ["-", ".", "-.", "1.2.3", "1,5", "1-", "1e3", " 1", "+1", "NAN", "²", "9" * 16]
 )
 def test_anything_else_is_left_to_the_other_readers(cell):
     assert short_decimals(pa.array(["1", cell]), ".") is None

@@ -39,7 +39,7 @@ def _parse(starts: Ints, characters: Ints, mark: int, values: Floats) -> bool:
         for place in range(start + negative, end):
             digit = np.uint8(characters[place] - _ZERO)
             if digit < 10:
-                whole, digits = 10 * whole + digit, digits + 1
+                whole, digits = 10 * whole + int(digit), digits + 1
             elif characters[place] == mark and after_mark < 0:
                 after_mark = digits
             else:
