@@ -9,9 +9,9 @@ from occ_core.errors import OccError
 from occ_core.hosting.gate import Gate
 from occ_core.hosting.server import lifespan
 from occ_core.ui import session
-from occ_core.ui.analyses import notices
+from occ_core.ui.analyses import dead_link, notices
 from occ_core.ui.charts import ROUTES
-from occ_core.ui.text import plain
+from occ_core.ui.text import message, showing_refusals
 
 PAGES = ("data", "search", "front", "models", "inspect", "apply", "methods", "analyses")
 
@@ -19,7 +19,7 @@ PAGES = ("data", "search", "front", "models", "inspect", "apply", "methods", "an
 def show_error(error: Exception) -> bool:
     """Streamlit calls this for any uncaught error, after logging its traceback."""
     if isinstance(error, OccError):
-        st.error(plain(str(error)))
+        st.error(message(error))
     else:
         st.error("Sorry, something went wrong here. The server's log has the details.")
     return True
@@ -32,10 +32,11 @@ def main() -> None:
     page = st.navigation(pages, position="top")
     try:
         session.restore()
+    except OccError as error:
+        dead_link(error)
+    with showing_refusals():
         notices()
         page.run()
-    except OccError as error:  # caught here, since a user's mistake needs no traceback in the log
-        show_error(error)
 
 
 # With a plain script, a deep link on a cold server would run its page without this file.

@@ -2,12 +2,11 @@
 
 import streamlit as st
 
-from occ_core.errors import OccError
 from occ_core.store.transfer import SUFFIX, import_analysis
 from occ_core.ui import session
 from occ_core.ui.analyses import visit
 from occ_core.ui.analysis_card import analysis_card
-from occ_core.ui.text import plain
+from occ_core.ui.text import plain, showing_refusals
 
 SHOWN = 20
 
@@ -31,11 +30,8 @@ analyses += [analysis for analysis in store.analyses() if analysis != opened]
 found = [analysis for analysis in analyses if wanted.casefold() in analysis.name.casefold()]
 
 if file:
-    with st.spinner("Importing"):
-        try:
-            visit(import_analysis(store, file.getvalue()))
-        except OccError as error:
-            st.error(plain(error))
+    with st.spinner("Importing"), showing_refusals():
+        visit(import_analysis(store, file.getvalue()))
 if not analyses:
     st.info("There is nothing here yet. Start from a table or an example, or import an analysis.")
     if st.button("Go to Data", type="primary"):

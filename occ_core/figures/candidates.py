@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from occ_core.arrays import Floats, Ints
+from occ_core.figures.parameters import model_title
 from occ_core.figures.thinning import one_per_cell
 from occ_core.searching.result import SearchResult
 from occ_core.selection.choice import BACKGROUNDS
@@ -27,11 +28,15 @@ class Candidates:
     front: pd.DataFrame
     own: pd.DataFrame  # each model at its own threshold
     front_models: Ints  # every model with a candidate on the front
-    band: pd.DataFrame
+    band: pd.DataFrame  # of all models, whichever were asked for
     labels: list[str]  # by model number
     axis: str
     extent: float  # the PPP up to which the front is worth a close look
     weight: float  # of the positives in a pooled PPP; 0 if it is not pooled
+
+    @property
+    def filtered(self) -> bool:
+        return len(self.own) < len(self.labels)
 
     def position(self, tpr: float | Floats, ppp: float | Floats) -> Floats:
         """Where a share of the unlabeled rows lies on the PPP axis."""
@@ -57,7 +62,7 @@ def candidates_of(
         own=_at_own_thresholds(result, every["model"].unique(), pooled),
         front_models=np.unique(every["model"].to_numpy()[non_dominated(tpr, ppp)]),
         band=result.band(pooled),
-        labels=[spec.label for spec in result.specs],
+        labels=[model_title(spec) for spec in result.specs],
         axis=POOLED_AXIS if pooled else BACKGROUNDS[result.background].axis,
         extent=extent,
         weight=pooled * curves.positives / (curves.positives + curves.unlabeled),

@@ -54,7 +54,7 @@ def front_figure(
     quiet = 0.4 if sub_fronts else 1.0
     own = candidates.own.iloc[spaced(len(candidates.own), OWN_POINTS)]
     traces = [
-        _band(candidates.band),
+        _band(candidates),
         _points(candidates.cloud, "Candidates", UNLABELED, size=4, opacity=0.45 * quiet),
         _points(own, "Own thresholds", MODEL, candidates.labels, symbol="diamond", opacity=quiet),
         *(_sub_front(part, place) for place, part in enumerate(sub_fronts[:SUB_FRONTS])),
@@ -112,11 +112,12 @@ def _sub_front(part: SubFront, place: int) -> dict[str, Any]:
     return trace | {"mode": "lines", "line": trace["line"] | {"dash": dash}, "legend": "legend2"}
 
 
-def _band(band: pd.DataFrame) -> dict[str, Any]:
+def _band(candidates: Candidates) -> dict[str, Any]:
+    band = candidates.band
     return {
         "x": np.r_[band["low"], band["high"][::-1]],
         "y": np.r_[band["tpr"], band["tpr"][::-1]],
-        "name": "90% band",
+        "name": "90% band" + ", unfiltered" * candidates.filtered,
         "mode": "none",
         "fill": "toself",
         "fillcolor": faded(FRONT, 0.16),

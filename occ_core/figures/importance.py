@@ -25,6 +25,6 @@ def importance_figure(importance: pd.DataFrame) -> go.Figure:
     return themed(
         [bars],
         110 + 24 * len(top),
-        xaxis={"title": "Fall in puAuc when the column is shuffled", "zeroline": False},
+        xaxis={"title": "Fall in puAuc when the column is shuffled (± SD over the folds)"},
         yaxis={"tickvals": places, "ticktext": names, "autorange": "reversed", "showgrid": False},
     )

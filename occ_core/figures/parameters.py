@@ -10,6 +10,8 @@ import plotly.graph_objects as go
 
 from occ_core.arrays import Floats
 from occ_core.figures.theme import CHOICE, FRONT, faded, literal, themed
+from occ_core.models.catalogue import METHODS
+from occ_core.models.spec import Spec
 from occ_core.searching.result import SearchResult
 
 UNSET = "unset"
@@ -30,6 +32,14 @@ class ParameterGrid:
     models: Floats
 
 
+def method_title(method: str) -> str:
+    return METHODS[method].title if method in METHODS else method.capitalize()
+
+
+def model_title(spec: Spec) -> str:
+    return method_title(spec.method) + spec.label.removeprefix(spec.method)
+
+
 def value_name(value: Any) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
@@ -46,6 +56,12 @@ def value_names(values: pd.Series) -> pd.Series:
     return named.astype(kind).cat.remove_unused_categories()
 
 
+def parameter_values(result: SearchResult, name: str) -> pd.Series:
+    """`value_names` for the models of each method that sets this parameter at least once."""
+    table = result.parameters
+    return value_names(table[name][table[name].notna().groupby(table["method"]).transform("any")])
+
+
 def varied_parameters(result: SearchResult, method: str | None = None) -> list[str]:
     """The parameters that take several values within a method (by default, within any)."""
     table = result.parameters
@@ -59,12 +75,25 @@ def ranked_models(result: SearchResult) -> pd.DataFrame:
     return result.models.loc[result.ranked()].assign(rank=range(1, len(result.specs) + 1))
 
 
+def scalings(result: SearchResult, method: str) -> list[str]:
+    """Those that a method was tried under, best first. Each has parameter values of its own."""
+    specs = (result.specs[model] for model in result.ranked())
+    return list(dict.fromkeys(spec.scaling for spec in specs if spec.method == method))
+
+
 def parameter_grid(
-    result: SearchResult, method: str, x: str, y: str | None = None, metric: str = "rank"
+    result: SearchResult,
+    method: str,
+    x: str,
+    y: str | None = None,
+    metric: str = "rank",
+    scaling: str | None = None,
 ) -> ParameterGrid:
-    """`metric` is "rank" or a column of `result.models`."""
+    """`metric` is "rank" or a column of `result.models`. `scaling` keeps to one of `scalings`."""
     models = ranked_models(result)
     models = models[models["method"] == method]
+    if scaling:
+        models = models[[result.specs[model].scaling == scaling for model in models.index]]
     models = models.sort_values(metric, ascending=metric not in LOWER_IS_BETTER, kind="stable")
     columns = value_names(models[x]).cat
     rows = (value_names(models[y]) if y else pd.Series("", models.index, "category")).cat

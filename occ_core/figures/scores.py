@@ -62,8 +62,8 @@ class Scores:
         flagged = np.round(ppp * self.others_total).astype(int)
         table = {"threshold": thresholds, "tpr": tpr, "ppp": ppp, "hits": hits, "flagged": flagged}
         if share is not None:
-            table["precision"] = estimated_precision(tpr, ppp, share)
-            table["right"] = table["precision"] * flagged
+            precision = estimated_precision(tpr, ppp, share)
+            table |= {"precision": np.where(ppp, precision, np.nan), "right": precision * flagged}
         return pd.DataFrame(table), place
 
 

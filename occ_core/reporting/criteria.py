@@ -9,7 +9,7 @@ import numpy as np
 
 from occ_core.arrays import Ints
 from occ_core.errors import OccError
-from occ_core.figures.parameters import value_names
+from occ_core.figures.parameters import parameter_values
 from occ_core.searching.result import SearchResult
 from occ_core.selection.choice import Choice
 from occ_core.selection.goals import GOALS, Goal
@@ -22,7 +22,7 @@ class Criteria:
     share: float | None = None  # of positives among the unlabeled rows, if the user knows it
     model: int | None = None  # None leaves it to the goal, and so for the threshold
     threshold: float | None = None
-    # The values allowed, by column of `result.parameters`. A model without the parameter passes.
+    # The values allowed, by column of `result.parameters`. A method without the parameter passes.
     filters: dict[str, list[str]] = field(default_factory=dict)
     pooled: bool = False
 
@@ -83,7 +83,7 @@ def _filters(given: Any, result: SearchResult) -> dict[str, list[str]]:
     filters = {}
     for name, values in given.items() if isinstance(given, dict) else ():
         if name in result.parameters and isinstance(values, list):
-            known = value_names(result.parameters[name].dropna()).cat.categories
+            known = parameter_values(result, name).cat.categories
             filters[name] = [value for value in known if value in values]
     filters = {name: values for name, values in filters.items() if values}
     return filters if len(_passing(filters, result)) else {}
@@ -92,6 +92,10 @@ def _filters(given: Any, result: SearchResult) -> dict[str, list[str]]:
 def _passing(filters: dict[str, list[str]], result: SearchResult) -> Ints:
     passes = np.ones(len(result.specs), bool)
     for name, values in filters.items():
-        column = result.parameters[name]
-        passes &= (column.isna() | value_names(column).isin(values)).to_numpy()
+        names = parameter_values(result, name)
+        refused = names.index[~names.isin(values)]
+        passes[refused] = False
+        if name != "method":  # an ensemble would bring refused values back in
+            for model in result.blends:
+                passes[model] &= not refused.isin(result.members(model)).any()
     return np.flatnonzero(passes)

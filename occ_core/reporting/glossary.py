@@ -80,7 +80,9 @@ GLOSSARY = {
         "recommendation may lie just beside the front, whose own points are partly lucky.",
     ),
     "band": Term(
-        "Uncertainty band", "Where the front falls in 90% of resamples of the held-out rows."
+        "Uncertainty band",
+        "The 90% range of PPP to expect of the best models on new rows. The front is partly "
+        "lucky, so it runs along the band's better side.",
     ),
     "sub_front": Term(
         "Sub-front",

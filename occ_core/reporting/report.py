@@ -1,6 +1,5 @@
 """An analysis as one HTML file that opens without a network."""
 
-from collections.abc import Iterable
 from datetime import date
 
 import pandas as pd
@@ -12,7 +11,7 @@ from occ_core.figures.candidates import Candidates
 from occ_core.figures.scores import training_scores
 from occ_core.reporting import summary
 from occ_core.reporting.glossary import GLOSSARY
-from occ_core.reporting.tables import HEADINGS, model_table
+from occ_core.reporting.tables import evaluation_tables, heading, model_table
 from occ_core.searching.model import Model
 from occ_core.searching.result import SearchResult
 from occ_core.selection.choice import Choice
@@ -51,13 +50,12 @@ def report(
     choice = choice or result.recommend()
     model, candidates = model or result.fit(choice), candidates or figures.candidates_of(result)
     plane = figures.plane_of(result.dataset.X, result.dataset.y)
+    surface = figures.surface_of(plane, model.score_samples)
     scores = figures.scores_of(result, choice.model, training_scores(result, model))
     charts = {
         "front": figures.front_figure(candidates, choice, curve=result.curve(choice.model)),
         "histogram": figures.histogram_figure(scores, choice.threshold),
-        "boundary": figures.boundary_figure(
-            plane, figures.surface_of(plane, model.score_samples), choice.threshold
-        ),
+        "boundary": figures.boundary_figure(plane, surface, choice.threshold),
     }
     if importance is not None:
         charts["importance"] = figures.importance_figure(importance)
@@ -65,7 +63,7 @@ def report(
         charts["roc"] = figures.roc_figure(evaluation)
         charts["precision_recall"] = figures.precision_recall_figure(evaluation)
     readings = summary.readings(choice)
-    models = model_table(result, candidates).drop(columns=["puP", "puF1", "pn"])
+    tests = evaluation_tables(evaluation, choice) if evaluation else ()
     pages = Environment(loader=PackageLoader("occ_core.reporting", "."), autoescape=True)
     return pages.get_template("report.html").render(
         title=title,
@@ -75,22 +73,22 @@ def report(
         candidates=candidates,
         summary=summary,
         readings=readings,
-        plane=plane,
-        models=_html(models.head(MODELS_LISTED), index=False),
-        evaluation=evaluation and [_html(evaluation.beside(choice)), _html(evaluation.confusion)],
+        boundary=summary.boundary_line(plane, surface, choice.threshold),
+        models=_models_html(result, candidates),
+        evaluation=[table.to_html(border=0) for table in tests],
         code=code,
-        glossary=_terms([*(reading.term for reading in readings), *TERMS]),
+        glossary=[GLOSSARY[term] for term in (*(reading.term for reading in readings), *TERMS)],
         charts={name: figure.to_json() for name, figure in charts.items()},
         library=get_plotlyjs(),
     )
 
 
-def _terms(keys: Iterable[str]) -> list[tuple[str, str]]:
-    return [GLOSSARY[key] for key in keys]
-
-
-def _html(table: pd.DataFrame, index: bool = True) -> str:
+def _models_html(result: SearchResult, candidates: Candidates) -> str:
     """Escaped by pandas."""
-    marks = {name: table[name].map({True: "✓", False: ""}) for name in table.select_dtypes(bool)}
-    named = table.assign(**marks).rename(columns={k: title for k, (title, _) in HEADINGS.items()})
-    return str(named.to_html(index=index, border=0, na_rep="", float_format="{:.3g}".format))
+    table = model_table(result, candidates).drop(columns=["puP", "puF1", "pn"]).head(MODELS_LISTED)
+    for name in ("tied", "on_front"):
+        table[name] = table[name].map({True: "✓", False: ""})
+    for name, form in {"tpr": "{:.1%}", "ppp": "{:.1%}", "puAuc": "{:.3f}"}.items():
+        table[name] = table[name].map(form.format)
+    table = table.rename(columns=lambda name: heading(name, result.background)[0])
+    return str(table.to_html(index=False, border=0, na_rep="", float_format="{:.3g}".format))

@@ -8,11 +8,12 @@ import numpy as np
 from occ_core.data.dataset import Dataset
 from occ_core.data.wording import counted
 from occ_core.figures.candidates import Candidates
-from occ_core.figures.parameters import value_name
-from occ_core.models.catalogue import METHODS
+from occ_core.figures.parameters import method_title, model_title, value_name
+from occ_core.figures.planes import Plane, Surface
 from occ_core.searching.result import SearchResult
 from occ_core.selection.choice import Choice, percent
 from occ_core.selection.estimate import CONFIDENCE, Estimate
+from occ_core.selection.findings import Finding
 from occ_core.selection.goals import GOALS
 from occ_core.selection.subfronts import SubFront, ppp_needed
 
@@ -22,6 +23,7 @@ FLAGGED = {
     "negatives": "Negatives accepted",
     "artificial": "Volume accepted",
 }
+NO_BALANCE = "With positives alone there is nothing to balance, so nine in ten of them are kept."
 
 
 @dataclass(frozen=True)
@@ -45,22 +47,25 @@ def readings(choice: Choice) -> list[Reading]:
     shares = [
         ("tpr", "Positives found", choice.expected_tpr),
         (ppp_term(background), FLAGGED[background], choice.expected_ppp),
-        ("precision", "Estimated precision", choice.precision),
+        ("precision", "Estimated precision", choice.precision if choice.ppp else None),
         ("share", "Share of positives", choice.share),
     ]
+    exact = "from the share you entered" * _is_entered(choice.share)
     found = [
-        Reading(term, title, percent(e.value), _interval(e, *_percents(e)))
+        Reading(term, title, percent(e.value), _interval(*_percents(e)) or exact)
         for term, title, e in shares
         if e
     ]
     if left := choice.unfound:
-        detail = _interval(left, f"{left.low:,.0f}", f"{left.high:,.0f}")
+        detail = _interval(f"{left.low:,.0f}", f"{left.high:,.0f}")
         found.append(Reading("unfound", "Positives missed", f"{left.value:,.0f}", detail))
     return found
 
 
-def method_title(method: str) -> str:
-    return METHODS[method].title if method in METHODS else method.capitalize()
+def findings(result: SearchResult, choice: Choice) -> list[Finding]:
+    """Reasons to doubt the choice. Doubts about the estimated share end when one is entered."""
+    settled = ("few_hidden", "overlap") * _is_entered(choice.share)
+    return [finding for finding in result.findings if finding.kind not in settled]
 
 
 def model_line(result: SearchResult, model: int) -> str:
@@ -68,18 +73,19 @@ def model_line(result: SearchResult, model: int) -> str:
     if len(members) > 1:
         kinds = dict.fromkeys(method_title(result.specs[member].method) for member in members)
         return f"Model {model}: an ensemble of {len(members)} ({', '.join(kinds)})"
-    settings = spec.label.removeprefix(spec.method)
-    return f"Model {model}: {method_title(spec.method)}{settings}"
+    return f"Model {model}: {model_title(spec)}"
 
 
 def choice_line(result: SearchResult, choice: Choice) -> str:
-    f1 = "" if choice.f1 is None else f" Estimated F1 {choice.f1:.2f}."
+    f1 = "" if choice.f1 is None or not choice.ppp else f" Estimated F1 {choice.f1:.2f}."
     return f"{model_line(result, choice.model)}, at threshold {choice.threshold:.4g}.{f1}"
 
 
 def goal_line(choice: Choice) -> str:
     if choice.goal is None:
         return "Picked by hand"
+    if choice.goal.name == "balance" and choice.background == "artificial":
+        return NO_BALANCE
     kind, target = GOALS[choice.goal.name], choice.goal.target
     number = f"{target * 100:g}%" if kind.value == "share" else f"{target:,g}"
     return f"{kind.title}: {number}" if kind.value else kind.title
@@ -102,10 +108,25 @@ def search_line(result: SearchResult) -> str:
     return line + f" of a sample of {len(result.rows):,} rows" * sampled
 
 
+def flagged_line(result: SearchResult, choice: Choice) -> str:
+    """An estimate, if the search held only a sample of the unlabeled rows."""
+    total = result.dataset.unlabeled
+    about = "About " * (result.curves.unlabeled < total)
+    return f"{about}{round(choice.ppp * total):,} of {total:,} unlabeled rows are flagged."
+
+
+def boundary_line(plane: Plane, surface: Surface, threshold: float) -> str:
+    missed = "The boundary does not cross this view, so there is no line to draw."
+    parts = missed * (not surface.crosses(threshold)), plane.caption, plane.slice_note
+    return " ".join(filter(None, parts))
+
+
 def front_line(candidates: Candidates) -> str:
+    passing = " that pass the filter" * candidates.filtered
     return (
-        f"The front narrows {candidates.count:,} candidates down to {len(candidates.front):,}. "
-        f"Models that reach it: {len(candidates.front_models):,} of {len(candidates.own):,}."
+        f"The front narrows {counted(candidates.count, 'candidate')} down to "
+        f"{len(candidates.front):,}. Models that reach it: {len(candidates.front_models):,} of "
+        f"{len(candidates.own):,}{passing}."
     )
 
 
@@ -115,12 +136,15 @@ def conventional_line(result: SearchResult, candidates: Candidates) -> str:
     start = (
         f"The conventional choice (model {usual.model}, the best puF at a model's own threshold)"
     )
+    if usual.model not in candidates.own["model"].to_numpy():
+        return f"{start} does not pass the filter."
     ppp = float(candidates.position(usual.tpr, usual.ppp))
     needed = ppp_needed(candidates.front, np.array([usual.tpr, usual.tpr + 1e-9]))
     if needed[0] < ppp - 1e-12:
+        more, fewer = _told_apart(ppp, needed[0])
         line = (
-            f"{start} is not on the front: it flags {ppp:.1%} to find {percent(usual.tpr)} of "
-            f"positives, where the front flags {needed[0]:.1%}."
+            f"{start} is not on the front: it flags {more} to find {percent(usual.tpr)} of "
+            f"positives, where the front flags {fewer}."
         )
     elif needed[1] <= ppp + 1e-12 and usual.tpr < 1:
         line = f"{start} is not on the front, which finds more positives for the same PPP."
@@ -133,6 +157,8 @@ def conventional_line(result: SearchResult, candidates: Candidates) -> str:
 
 def ties_line(result: SearchResult, model: int) -> str:
     others = len(result.tied) - 1
+    if len(result.specs) == 1:
+        return "This is the only model of the search."
     if model not in result.tied:
         return f"This model ranks the rows measurably worse than the best, model {result.best}."
     if not others:
@@ -149,17 +175,26 @@ def sub_front_line(by: str, parts: Sequence[SubFront]) -> str:
     models = sum(len(part.models) for part in parts)
     return (
         f"Fixing {by} at {value_name(best.value)} leaves {len(best.models):,} of {models:,} models "
-        f"and saves {best.fits_saved:,} fits. For the same TPR, that costs {best.mean_loss:.1%} "
-        f"more PPP on average, and {best.worst_loss:.1%} at worst."
+        f"and saves {best.fits_saved:,} fits. For the same TPR, that adds "
+        f"{100 * best.mean_loss:.1f} percentage points of PPP on average, and "
+        f"{100 * best.worst_loss:.1f} at worst."
     )
 
 
 def _percents(estimate: Estimate) -> tuple[str, str]:
     low, high = percent(estimate.low), percent(estimate.high)
-    return (low, high) if low != high else (f"{estimate.low:.2%}", f"{estimate.high:.2%}")
+    return (low, high) if low != high else _told_apart(estimate.low, estimate.high)
 
 
-def _interval(estimate: Estimate, low: str, high: str) -> str:
-    if estimate.low == estimate.high:
-        return "from the share you entered" if estimate.value else ""
-    return f"{CONFIDENCE:.0%} interval: {low.removesuffix('%')}–{high}"
+def _told_apart(first: float, second: float) -> tuple[str, str]:
+    """Two shares, with as many decimals as it takes to differ."""
+    written = [(f"{first:.{digits}%}", f"{second:.{digits}%}") for digits in (1, 2, 3)]
+    return next((pair for pair in written if pair[0] != pair[1]), written[0])
+
+
+def _interval(low: str, high: str) -> str:
+    return f"{CONFIDENCE:.0%} interval: {low.removesuffix('%')}–{high}" * (low != high)
+
+
+def _is_entered(share: Estimate | None) -> bool:
+    return share is not None and share.low == share.high

@@ -7,16 +7,17 @@ import pandas as pd
 
 from occ_core.arrays import Floats, Ints
 from occ_core.figures.candidates import Candidates
-from occ_core.figures.parameters import ranked_models, value_name, value_names
-from occ_core.reporting.summary import method_title
+from occ_core.figures.parameters import method_title, ranked_models, value_name, value_names
+from occ_core.reporting.summary import FLAGGED, ppp_term
 from occ_core.searching.result import SearchResult
+from occ_core.selection.choice import Choice
+from occ_core.selection.evaluation import Evaluation
 from occ_core.selection.metrics import METRICS, estimated_f1, estimated_precision
 from occ_core.selection.subfronts import SubFront
 
 COLUMNS_SHOWN = 100
 
-# The heading of each column, and its term in the glossary.
-HEADINGS = {
+_HEADINGS = {
     "rank": ("Rank", "rank"),
     "model": ("Model", None),
     "method": ("Method", None),
@@ -34,6 +35,13 @@ HEADINGS = {
 }
 
 
+def heading(column: str, background: str) -> tuple[str, str | None]:
+    """A column's heading, and its term in the glossary."""
+    if column == "ppp" and background != "unlabeled":
+        return FLAGGED[background], ppp_term(background)
+    return _HEADINGS.get(column, (column, None))
+
+
 def front_table(candidates: Candidates, share: float | None) -> pd.DataFrame:
     front = candidates.front
     table = front[["tpr", "ppp"]].copy()
@@ -41,6 +49,7 @@ def front_table(candidates: Candidates, share: float | None) -> pd.DataFrame:
         flagged = (front["ppp"] - candidates.weight * front["tpr"]) / (1 - candidates.weight)
         table["precision"] = estimated_precision(front["tpr"], flagged, share)
         table["f1"] = estimated_f1(front["tpr"], flagged, share)
+        table.loc[flagged < 1e-12, ["precision", "f1"]] = np.nan  # no row to be right about
     labels = [candidates.labels[model] for model in front["model"]]
     return table.join(front[["puF", "threshold", "model"]]).assign(label=labels)
 
@@ -75,15 +84,21 @@ def sub_front_table(by: str, parts: Sequence[SubFront]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=[by, "Models", "Fits saved", "Mean loss", "Worst loss"])
 
 
+def evaluation_tables(evaluation: Evaluation, choice: Choice) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Estimated beside true, and the confusion matrix, both as text."""
+    beside = evaluation.beside(choice).map("{:.1%}".format, na_action="ignore").fillna("")
+    confusion = evaluation.confusion.map("{:,}".format).rename(index="Truly {}".format)
+    return beside.rename(columns=str.capitalize), confusion.rename(columns=str.capitalize)
+
+
 def nearest_rows(result: SearchResult, model: int, threshold: float, count: int) -> Ints:
-    """Positions in `result.rows` of the scores closest to the threshold, closest first."""
-    return np.argsort(np.abs(result.scores[model] - threshold), kind="stable")[:count]
+    """Positions in `result.rows` of the unlabeled rows closest to the threshold, closest first."""
+    return _first_unlabeled(result, np.abs(result.scores[model] - threshold), count)
 
 
 def top_rows(result: SearchResult, model: int, count: int) -> Ints:
-    """Positions in `result.rows` of the best unlabeled rows, or of any if there are none."""
-    among = np.flatnonzero((result.y == 0) | (result.dataset.unlabeled == 0))
-    return among[np.argsort(-result.scores[model, among], kind="stable")[:count]]
+    """Positions in `result.rows` of the unlabeled rows with the highest scores."""
+    return _first_unlabeled(result, -result.scores[model], count)
 
 
 def with_scores(
@@ -93,3 +108,9 @@ def with_scores(
     lead = pd.DataFrame({"row": numbers + 1, "score": scores, "accepted": scores >= threshold})
     own = rows.iloc[numbers, :COLUMNS_SHOWN].reset_index(drop=True)
     return lead.merge(own, left_index=True, right_index=True, suffixes=("", " (in the file)"))
+
+
+def _first_unlabeled(result: SearchResult, order: Floats, count: int) -> Ints:
+    """If no row is unlabeled, all rows count."""
+    among = np.flatnonzero((result.y == 0) | (result.dataset.unlabeled == 0))
+    return among[np.argsort(order[among], kind="stable")[:count]]

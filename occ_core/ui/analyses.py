@@ -1,6 +1,7 @@
 """Pieces about saved analyses that several pages show."""
 
 from datetime import datetime, timedelta, timezone
+from typing import NoReturn
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -12,7 +13,7 @@ from occ_core.selection.choice import Choice
 from occ_core.store.records import Analysis, View
 from occ_core.store.rows import MAX_NAME, MAX_NOTE
 from occ_core.ui import session
-from occ_core.ui.text import plain
+from occ_core.ui.text import message, plain, showing_refusals
 
 
 def when(seconds: float) -> str:
@@ -22,8 +23,9 @@ def when(seconds: float) -> str:
 
 
 def summary(analysis: Analysis) -> str:
+    unlabeled = f"{analysis.unlabeled:,} unlabeled · " * bool(analysis.unlabeled)
     return (
-        f"{analysis.positives:,} positives · {analysis.unlabeled:,} unlabeled · "
+        f"{counted(analysis.positives, 'positive')} · {unlabeled}"
         f"{counted(analysis.features, 'column')} · {when(analysis.changed)}"
     )
 
@@ -94,12 +96,17 @@ def name_choice_button(choice: Choice) -> None:
         if st.form_submit_button("Save choice", type="primary"):
             # Spelled out, since a later release may recommend something else.
             view = session.view() | {"model": choice.model, "threshold": choice.threshold}
-            try:
+            with showing_refusals():
                 session.store().name_choice(shown.analysis, shown.number, name, view, note)
-            except OccError as error:
-                st.error(plain(error))
-            else:
                 st.success("Saved. It is listed on the Analyses page.")
+
+
+def dead_link(error: OccError) -> NoReturn:
+    st.error(message(error))
+    if st.button("Go to Analyses", type="primary"):
+        session.close_analysis()
+        session.go("analyses")
+    st.stop()
 
 
 def notices() -> None:

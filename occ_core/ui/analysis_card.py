@@ -1,7 +1,6 @@
 """One analysis on the Analyses page, with all that can be done to it."""
 
 import io
-import re
 
 import streamlit as st
 
@@ -11,7 +10,7 @@ from occ_core.store.rows import MAX_NAME, MAX_NOTE
 from occ_core.store.transfer import SUFFIX, export_analysis
 from occ_core.ui import session
 from occ_core.ui.analyses import sharing, summary, visit, when
-from occ_core.ui.text import plain
+from occ_core.ui.text import file_stem, plain, showing_refusals
 
 
 def analysis_card(analysis: Analysis, is_open: bool) -> None:
@@ -52,7 +51,7 @@ def _actions(analysis: Analysis) -> None:
     st.download_button(
         "Export",
         export,
-        re.sub(r"[^\w-]+", "-", analysis.name)[:80] + SUFFIX,
+        file_stem(analysis.name) + SUFFIX,
         key=f"export-{key}",
         on_click="ignore",
         help="One file with the data, the results and the named choices.",
@@ -62,12 +61,14 @@ def _actions(analysis: Analysis) -> None:
 
 
 @st.dialog("Share", on_dismiss="rerun")
+@showing_refusals()
 def _share(analysis_id: str) -> None:
     st.code(session.link_to(analysis_id), language=None, wrap_lines=True)
     sharing(session.store().get(analysis_id), key="dialog")
 
 
 @st.dialog("Rename")
+@showing_refusals()
 def _rename(analysis: Analysis) -> None:
     with st.form("rename", border=False):
         name = st.text_input("New name", analysis.name, max_chars=MAX_NAME)
@@ -77,6 +78,7 @@ def _rename(analysis: Analysis) -> None:
 
 
 @st.dialog("Delete this analysis?")
+@showing_refusals()
 def _delete(analysis: Analysis) -> None:
     st.markdown(plain(analysis.name))
     st.caption("Its data, results and choices are removed, and links to it stop working.")
@@ -100,6 +102,7 @@ def _choice(analysis: Analysis, choice: NamedChoice) -> None:
 
 
 @st.dialog("Named choice")
+@showing_refusals()
 def _edit_choice(analysis_id: str, choice: NamedChoice) -> None:
     st.markdown(plain(choice.name))
     with st.form("note", border=False):

@@ -28,7 +28,7 @@ def result_page(title: str) -> Shown:
         st.caption(plain(f"{name} · {summary.search_line(shown.result)}"), width="stretch")
         name_choice_button(shown.choice)
         share_button()
-    for finding in shown.result.findings:
+    for finding in summary.findings(shown.result, shown.choice):
         st.warning(plain(finding.text), icon=":material/warning:")
     return shown
 
@@ -64,7 +64,8 @@ def _origin(shown: Shown) -> None:
             st.badge("Your pick", color="orange")
         else:
             filtered = " (filtered)" * bool(shown.criteria.filters)
-            st.badge(f"Recommended{filtered}", color="orange", help=summary.goal_line(shown.choice))
+            goal = plain(summary.goal_line(shown.choice))
+            st.badge(f"Recommended{filtered}", color="orange", help=goal)
         st.caption(plain(summary.choice_line(shown.result, shown.choice)), width="stretch")
         if by_hand:
             st.button(

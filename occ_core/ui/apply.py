@@ -1,10 +1,8 @@
 """Scoring rows with the choice, and everything that can be taken away."""
 
 import io
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
@@ -12,18 +10,18 @@ import streamlit as st
 
 from occ_core.applying.export import safe_csv, scored_csv
 from occ_core.applying.scoring import Summary, score_file
-from occ_core.errors import OccError
 from occ_core.reporting.report import report
 from occ_core.reporting.snippet import snippet
+from occ_core.reporting.summary import flagged_line
 from occ_core.reporting.tables import top_rows, with_scores
 from occ_core.selection.choice import percent
 from occ_core.selection.evaluation import Evaluation
-from occ_core.ui.data.reading import message
 from occ_core.ui.shown import Shown
-from occ_core.ui.text import help_for, plain
+from occ_core.ui.text import file_stem, help_for, plain, showing_refusals
 from occ_core.ui.uploads import remembered, upload
 
 PREVIEW_ROWS = 100
+QUICK_CELLS = 500_000  # a file up to this size is read again without a noticeable wait
 
 
 @dataclass(frozen=True)
@@ -33,7 +31,7 @@ class ScoredFile:
 
 
 def own_rows_panel(shown: Shown) -> None:
-    """The rows of the analysis itself. Nothing is read or fitted until it is asked for."""
+    """The rows of the analysis itself. Nothing is fitted until it is asked for."""
     result, choice = shown.result, shown.choice
 
     def csv(wanted: np.ndarray | slice) -> bytes:
@@ -43,9 +41,11 @@ def own_rows_panel(shown: Shown) -> None:
     def flagged_csv() -> bytes:
         return csv((result.dataset.y == 0) & shown.scored()["accepted"].to_numpy())
 
+    if result.dataset.unlabeled:
+        st.markdown(f"**{flagged_line(result, choice)}**")
     st.markdown(
-        "Every row and column of your data, in order, plus `score` and `accepted` (1 or 0). "
-        "Rows that the search used get their held-out score.",
+        "The download has every row and column of your data, in order, plus `score` and "
+        "`accepted` (1 or 0). Rows that the search used get their held-out score.",
         help=help_for("held_out"),
     )
     with st.container(horizontal=True):
@@ -56,16 +56,18 @@ def own_rows_panel(shown: Shown) -> None:
     which = "unlabeled rows" if result.dataset.unlabeled else "rows"
     among = " among those searched" * (len(result.rows) < len(result.dataset.y))
     st.caption(f"The {len(top)} {which} with the highest scores{among}:")
+    # Only the file itself has the identifiers, which tell the user what a row is.
+    rows = shown.rows() if result.dataset.X.size <= QUICK_CELLS else result.dataset.X
     st.dataframe(
-        with_scores(
-            result.dataset.X, result.rows[top], result.scores[choice.model, top], choice.threshold
-        ),
+        with_scores(rows, result.rows[top], result.scores[choice.model, top], choice.threshold),
         height=320,
         hide_index=True,
+        placeholder="",
         alt="The rows with the highest scores",
     )
 
 
+@showing_refusals()
 def new_file_panel(shown: Shown) -> None:
     st.markdown("Score a file with the same columns. They are matched by name, in any order.")
     file, identity = upload("File to score", "new")
@@ -83,13 +85,7 @@ def new_file_panel(shown: Shown) -> None:
         return ScoredFile(summary, out.getvalue())
 
     choice = shown.choice
-    try:
-        scored = remembered(
-            "new", (identity, shown.search.key, choice.model, choice.threshold), score
-        )
-    except OccError as error:
-        st.error(message(error))
-        return
+    scored = remembered("new", (identity, shown.search.key, choice.model, choice.threshold), score)
     summary = scored.summary
     share = percent(summary.accepted / summary.rows)
     st.markdown(f"**{summary.accepted:,} of {summary.rows:,} rows are accepted ({share}).**")
@@ -98,7 +94,7 @@ def new_file_panel(shown: Shown) -> None:
     st.download_button(
         "Download scored file",
         lambda: scored.csv,
-        f"{_stem(file.name)}-scored.csv",
+        f"{file_stem(file.name)}-scored.csv",
         on_click="ignore",
         type="primary",
         icon=":material/download:",
@@ -107,8 +103,9 @@ def new_file_panel(shown: Shown) -> None:
 
 def take_away_panel(shown: Shown, evaluation: Evaluation | None) -> None:
     result, title = shown.result, shown.store.get(shown.search.analysis).name
-    criteria = shown.criteria
-    code = shown.kept(("code", criteria), lambda: snippet(shown.store, shown.search, criteria))
+
+    def code() -> str:
+        return snippet(shown.store, shown.search, shown.criteria)
 
     def page() -> str:
         return report(
@@ -119,7 +116,7 @@ def take_away_panel(shown: Shown, evaluation: Evaluation | None) -> None:
             candidates=shown.candidates,
             importance=shown.importance() if with_importance else None,
             evaluation=evaluation,
-            code=code,
+            code=code(),
         )
 
     def model_file() -> bytes:
@@ -157,8 +154,8 @@ def take_away_panel(shown: Shown, evaluation: Evaluation | None) -> None:
     expander = st.expander(label, key="code", icon=":material/code:", on_change="rerun")
     if expander.open:
         with expander:
-            st.code(code, "python", wrap_lines=True)
-            _download(shown, "Download code", lambda: code, "analysis.py")
+            st.code(code(), "python", wrap_lines=True)
+            _download(shown, "Download code", code, "analysis.py")
 
 
 def _download(
@@ -168,13 +165,8 @@ def _download(
     st.download_button(
         label,
         make,
-        f"{_stem(shown.store.get(shown.search.analysis).name)}-{ending}",
+        f"{file_stem(shown.store.get(shown.search.analysis).name)}-{ending}",
         on_click="ignore",
         type="primary" if primary else "secondary",
         icon=":material/download:",
     )
-
-
-def _stem(name: str) -> str:
-    words = re.findall(r"\w+", PurePath(name.removesuffix(".gz")).stem)
-    return "-".join(words)[:60] or "analysis"

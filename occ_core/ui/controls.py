@@ -4,9 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from occ_core.figures.parameters import value_names, varied_parameters
+from occ_core.figures.parameters import method_title, parameter_values, varied_parameters
+from occ_core.models.spec import ENSEMBLE
 from occ_core.reporting.criteria import Criteria, goals_for
-from occ_core.reporting.summary import method_title
+from occ_core.reporting.summary import NO_BALANCE
 from occ_core.selection.goals import GOALS
 from occ_core.ui import session
 from occ_core.ui.shown import Shown
@@ -35,6 +36,8 @@ def goal_inputs(shown: Shown) -> None:
         help=plain(kind.help),
         **bound("goal", goal.name, aim),
     )
+    if goal.name == "balance" and shown.result.background == "artificial":
+        st.caption(NO_BALANCE)
     if kind.value:
         label, least, most, scale = _TARGETS[kind.value]
         value = max(goal.target * scale, least)
@@ -79,21 +82,25 @@ def filter_button(shown: Shown) -> None:
     popover = st.popover("Filter", icon=":material/filter_list:", key="filter", on_change="rerun")
     if not popover.open:
         return
-    methods = filters.get("method") or list(result.parameters["method"].unique())
+    # The parameters of all methods together would make a long list of bare letters.
+    tried = [*{spec.method for spec in result.specs} - {ENSEMBLE}]
+    methods = filters.get("method", tried if len(tried) == 1 else [])
     varied = [name for method in methods for name in varied_parameters(result, method)]
     with popover, st.container(width=380):
         for name in dict.fromkeys(["method", *varied, *filters]):
-            values = result.parameters[name]
-            if name != "method":
-                values = values[result.parameters["method"].isin(methods)].dropna()
+            values = parameter_values(result, name)
+            if name != "method" and methods:
+                values = values[result.parameters["method"].isin(methods)]
             allowed = filters.get(name, [])
             st.multiselect(
-                "Method" if name == "method" else name,
-                list(dict.fromkeys([*value_names(values).cat.categories, *allowed])),
+                "Method" if name == "method" else plain(name),
+                list(dict.fromkeys([*values.sort_values(), *allowed])),
                 format_func=method_title if name == "method" else str,
                 placeholder="Any",
                 **bound(f"only-{name}", allowed, partial(_allow, shown, name)),
             )
+        if not methods:
+            st.caption("Choose a method to filter by its parameters.")
         st.toggle(
             "Pooled PPP",
             help=help_for("pooled"),

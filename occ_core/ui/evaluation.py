@@ -9,24 +9,20 @@ from occ_core.applying.scoring import score_table
 from occ_core.applying.truth import guess_truth, read_truth, truth_classes
 from occ_core.arrays import Floats
 from occ_core.data.labels import MAX_CLASSES
-from occ_core.errors import OccError
+from occ_core.reporting.tables import evaluation_tables
 from occ_core.selection.choice import Choice, percent
 from occ_core.selection.evaluation import Evaluation, evaluate
 from occ_core.ui.charts import chart
-from occ_core.ui.data.reading import message
 from occ_core.ui.shown import Shown
-from occ_core.ui.text import help_for, plain
+from occ_core.ui.text import help_for, plain, showing_refusals
 from occ_core.ui.uploads import remembered, upload
 
 
+@showing_refusals()
 def evaluation_panel(shown: Shown) -> Evaluation | None:
     st.markdown("Check the estimates against rows whose true class you know.")
-    try:
-        rows = _labeled_rows(shown)
-        evaluation = rows and _evaluate(shown, *rows)
-    except OccError as error:
-        st.error(message(error))
-        return None
+    rows = _labeled_rows(shown)
+    evaluation = rows and _evaluate(shown, *rows)
     if evaluation:
         _show(evaluation, shown.choice)
     return evaluation
@@ -87,17 +83,17 @@ def _show(evaluation: Evaluation, choice: Choice) -> None:
     with st.container(horizontal=True, border=True):
         for title, (value, hint) in measured.items():
             st.metric(title, value, help=hint, width="stretch")
+    estimates, counts = evaluation_tables(evaluation, choice)
     beside, confusion = st.columns(2, gap="medium")
     with beside:
         st.markdown("**Estimated beside true**", help=help_for("interval"))
-        st.table(evaluation.beside(choice).style.format("{:.1%}", na_rep=""), border="horizontal")
+        st.table(estimates, border="horizontal")
         st.caption(
             "Precision and the share flagged carry over only to rows like the unlabeled ones."
         )
     with confusion:
         st.markdown("**Confusion matrix**")
-        counts = evaluation.confusion.rename(index="Truly {}".format, columns=str.capitalize)
-        st.table(counts.style.format("{:,}"), border="horizontal")
+        st.table(counts, border="horizontal")
     roc, precision = st.columns(2, gap="medium")
     with roc:
         chart(figures.roc_figure(evaluation), "ROC curve", key="roc")

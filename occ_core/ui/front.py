@@ -3,7 +3,6 @@
 import streamlit as st
 
 from occ_core import figures
-from occ_core.figures.parameters import varied_parameters
 from occ_core.reporting import summary
 from occ_core.reporting.tables import front_table, sub_front_table
 from occ_core.selection.subfronts import SubFront
@@ -36,7 +35,7 @@ def front_panel(shown: Shown) -> None:
         "Drag to zoom, and double-click to see everything.",
         help=help_for("band"),
     )
-    if by and parts:
+    if by:
         _sub_front_losses(by, parts)
 
 
@@ -62,6 +61,7 @@ def points_table(shown: Shown) -> None:
     result_table(
         table,
         "The points of the front",
+        background=choice.background,
         key="front-table",
         current=(table["model"] == choice.model) & (table["threshold"] == choice.threshold),
         on_pick=lambda row: pick(row["model"], float(row["threshold"])),
@@ -88,9 +88,7 @@ def guarantee_panel(shown: Shown) -> None:
 
 
 def _sub_front_input(shown: Shown) -> str | None:
-    several = shown.result.parameters["method"].nunique() > 1
-    options = ["method"] * several + shown.kept("varied", lambda: varied_parameters(shown.result))
-    by = session.view().get("by")
+    options, by = shown.splits(), session.view().get("by")
     return st.selectbox(
         "Sub-fronts",
         options,
@@ -111,6 +109,7 @@ def _sub_front_losses(by: str, parts: list[SubFront]) -> None:
     )
     st.dataframe(
         sub_front_table(by, parts),
+        height="content" if len(parts) <= 15 else "auto",
         hide_index=True,
         column_config={"Mean loss": loss, "Worst loss": loss},
         alt="What each sub-front loses and saves",

@@ -4,13 +4,12 @@ import streamlit as st
 
 from occ_core import figures
 from occ_core.reporting import summary
-from occ_core.reporting.tables import nearest_rows, with_scores
+from occ_core.reporting.tables import heading, nearest_rows, with_scores
 from occ_core.selection.choice import percent
 from occ_core.ui.charts import chart
 from occ_core.ui.shown import Shown, pick
 from occ_core.ui.text import help_for, plain
 from occ_core.ui.threshold import threshold_histogram
-from occ_core.ui.widgets import bound
 
 COMPARED = 4
 GALLERY_PAGE = 6
@@ -20,16 +19,19 @@ NEAREST_ROWS = 50
 def histogram_panel(shown: Shown, refitted: bool) -> None:
     choice = shown.choice
     # A new widget for each threshold, so that a value from before a drag cannot return as an edit.
+    # It is not `bound`, or the end of the refit would wipe what the user is typing.
     key = f"exact-{choice.threshold}"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Scores", anchor=False, help=help_for("score"), width="stretch")
         st.markdown("Set the threshold", help=help_for("threshold"), width="content")
         st.number_input(
             "Exact threshold",
+            value=choice.threshold,
             format="%.6g",
             label_visibility="collapsed",
             width=110,
-            **bound(key, choice.threshold, lambda value: pick(choice.model, value)),
+            key=key,
+            on_change=lambda: pick(choice.model, st.session_state[key]),
         )
     threshold_histogram(shown.scores(training=refitted), choice)
     hint = " Look for a dip that parts a bump under the positives from the other rows."
@@ -70,12 +72,8 @@ def boundary_chart(shown: Shown, columns: tuple[str, ...], key: str, height: int
 
 def boundary_panel(shown: Shown, columns: tuple[str, ...]) -> None:
     boundary_chart(shown, columns, "boundary", 450)
-    plane = shown.plane(columns)
-    missed = "" if shown.surface(columns).crosses(shown.choice.threshold) else _NO_LINE
-    st.caption(plain(f"{missed} {plane.caption} {plane.slice_note}"))
-
-
-_NO_LINE = "The boundary does not cross this view, so there is no line to draw."
+    plane, surface = shown.plane(columns), shown.surface(columns)
+    st.caption(plain(summary.boundary_line(plane, surface, shown.choice.threshold)))
 
 
 def compare_panel(shown: Shown, columns: tuple[str, ...]) -> None:
@@ -142,7 +140,8 @@ def _model_card(shown: Shown, section: str) -> None:
         key=f"{section}-histogram-{choice.model}",
     )
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(f"TPR {percent(choice.tpr)} · PPP {percent(choice.ppp)}", width="stretch")
+        flagged, _ = heading("ppp", choice.background)
+        st.caption(f"TPR {percent(choice.tpr)} · {flagged} {percent(choice.ppp)}", width="stretch")
         st.button(
             "Choose",
             key=f"{section}-choose-{choice.model}",

@@ -6,11 +6,10 @@ import streamlit as st
 
 from occ_core import figures
 from occ_core.errors import OccError
-from occ_core.figures.parameters import ranked_models, varied_parameters
-from occ_core.models.catalogue.entry import Grid
+from occ_core.figures.parameters import method_title, ranked_models, scalings, varied_parameters
+from occ_core.models.catalogue.entry import SCALING, Grid
 from occ_core.models.spec import ENSEMBLE
-from occ_core.reporting import summary
-from occ_core.reporting.tables import HEADINGS, model_table
+from occ_core.reporting.tables import heading, model_table
 from occ_core.searching.plan import extension_plan
 from occ_core.ui import session
 from occ_core.ui.charts import chart
@@ -34,6 +33,7 @@ def models_panel(shown: Shown) -> None:
     result_table(
         table,
         "Every model with its metrics",
+        background=shown.result.background,
         key="model-table",
         current=table["model"] == shown.choice.model,
         on_pick=lambda row: pick(row["model"]),
@@ -54,24 +54,28 @@ def parameters_panel(shown: Shown) -> None:
     methods = [method for method in ranked if method != ENSEMBLE]
     st.subheader("Parameters", anchor=False)
     inputs = st.container(horizontal=True)
-    method = inputs.selectbox("Method", methods, format_func=summary.method_title)
+    method = inputs.selectbox("Method", methods, format_func=method_title)
     varied = varied_parameters(result, method)
     if not varied:
         st.caption("Only one setting of this method was tried.")
         return
     x = inputs.selectbox("Across", varied)
     y = inputs.selectbox("Up", [name for name in varied if name != x], disabled=len(varied) < 2)
-    metric = inputs.selectbox("Metric", MAPPED, format_func=lambda name: HEADINGS[name][0])
+    others, scaling = set(varied) - {x, y}, None
+    if SCALING.name in others:
+        scaling = inputs.selectbox("Scaling", scalings(result, method), help=plain(SCALING.help))
+    titles = {name: heading(name, result.background)[0] for name in MAPPED}
+    metric = inputs.selectbox("Metric", titles, format_func=titles.__getitem__)
     heat_map, further = st.columns([2, 1], gap="medium")
     with heat_map:
-        grid = figures.parameter_grid(result, method, x, y, metric)
+        grid = figures.parameter_grid(result, method, x, y, metric, scaling)
         chart(
             figures.heat_map_figure(grid, shown.choice.model),
             f"Heat map of {metric} over the parameters",
             key="heat-map",
             on_click=pick_point,
         )
-        hidden = " A cell shows the best over the other parameters." * (len(varied) > 2)
+        hidden = " A cell shows the best over the other parameters." * bool(others - {SCALING.name})
         st.caption(f"Greener is better. Click a cell to choose its model.{hidden}")
     with further:
         _search_on(shown, method)

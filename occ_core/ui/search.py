@@ -147,11 +147,14 @@ def _grid_inputs(
 ) -> dict[str, list[Any]]:
     """A mistake is noted and not raised, so that the rest of the form stays on the page."""
     # Each scaling has values of its own, which would make no sense combined.
-    models = [m for m in models if m.get(SCALING.name) == models[0].get(SCALING.name)]
+    scalings = list(dict.fromkeys(m.get(SCALING.name) for m in models))
+    models = [m for m in models if m.get(SCALING.name) == scalings[0]]
+    dropped = "".join(f" This also replaces the grid for {name} scaling." for name in scalings[1:])
     grid: dict[str, list[Any]] = {}
     with st.container(border=True):
         st.caption(
             "Every combination is tried. Separate values with commas; decimals take a point."
+            + dropped
         )
         cells = st.grid(2)
         for parameter in (*method.parameters, SCALING):

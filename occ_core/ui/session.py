@@ -22,9 +22,11 @@ from occ_core.searching.result import SearchResult
 from occ_core.searching.settings import Settings
 from occ_core.store.analyses import Store
 from occ_core.store.records import Analysis, Search, Status, View
-from occ_core.ui.text import plain
+from occ_core.ui.text import message
 
 _ADDRESS = "_address"
+# The parts of a view that are about the user's problem, and so hold for any search of it.
+_LASTING = ("goal", "target", "share")
 
 
 @contextmanager
@@ -33,7 +35,7 @@ def _as_callback() -> Iterator[None]:
     try:
         yield
     except OccError as error:
-        st.toast(plain(error), icon=":material/error:", duration="long")
+        st.toast(message(error), icon=":material/error:", duration="long")
 
 
 def store() -> Store:
@@ -87,14 +89,14 @@ def status() -> Status | None:
 def submit(settings: Settings) -> None:
     """Queue a new search and turn to it. Earlier searches, and links to them, stay as they are."""
     analysis_id = _require_analysis().id
-    open_analysis(analysis_id, store().submit(analysis_id, settings))
+    _turn_to(analysis_id, store().submit(analysis_id, settings))
 
 
 @_as_callback()
 def extend(grid: dict[str, Any]) -> None:
     """Queue a search that adds the models of `grid` to the result shown, and turn to it."""
     shown = _require_search()
-    open_analysis(shown.analysis, store().extend(shown.analysis, grid, shown.number))
+    _turn_to(shown.analysis, store().extend(shown.analysis, grid, shown.number))
 
 
 @_as_callback()
@@ -108,7 +110,7 @@ def cancel() -> None:
 def retry() -> None:
     """Carry on with a failed or cancelled search from its finished tasks."""
     shown = _require_search()
-    open_analysis(shown.analysis, store().retry(shown.analysis, shown.number))
+    _turn_to(shown.analysis, store().retry(shown.analysis, shown.number))
 
 
 def view() -> View:
@@ -170,6 +172,12 @@ def restore() -> None:
         raise
     if shown and "search" not in st.query_params:
         open_analysis(shown.analysis, shown.number, view() or None)
+
+
+def _turn_to(analysis_id: str, number: int) -> None:
+    lasting = {name: value for name, value in view().items() if name in _LASTING}
+    open_analysis(analysis_id, number)
+    set_view(**lasting)
 
 
 def _require_analysis() -> Analysis:

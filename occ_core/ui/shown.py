@@ -10,6 +10,7 @@ import streamlit as st
 
 from occ_core import figures
 from occ_core.figures.candidates import Candidates
+from occ_core.figures.parameters import method_title, varied_parameters
 from occ_core.figures.planes import Plane, Surface
 from occ_core.figures.scores import Scores, training_scores
 from occ_core.reporting.criteria import Criteria
@@ -73,12 +74,24 @@ class Shown:
             return self
         return replace(self, criteria=replace(self.criteria, model=model, threshold=threshold))
 
+    def splits(self) -> list[str]:
+        """What gives several sub-fronts: the method, and parameters."""
+
+        def compute() -> list[str]:
+            counts = self.result.parameters.iloc[self._single_models()].nunique()
+            return [
+                name for name in ("method", *varied_parameters(self.result)) if counts[name] > 1
+            ]
+
+        return self.kept(("splits", self.criteria.filters), compute)
+
     def sub_fronts(self, by: str) -> list[SubFront]:
-        criteria, result = self.criteria, self.result
-        return self.kept(
+        criteria = self.criteria
+        parts = self.kept(
             ("sub-fronts", by, criteria.filters, criteria.pooled),
-            lambda: result.sub_fronts(by, criteria.models(result), criteria.pooled),
+            lambda: self.result.sub_fronts(by, self._single_models(), criteria.pooled),
         )
+        return [replace(p, value=method_title(p.value)) for p in parts] if by == "method" else parts
 
     def scores(self, training: bool = False) -> Scores:
         """With `training`, this waits for the refit."""
@@ -135,6 +148,10 @@ class Shown:
         value: Value = (_large if large else _small)(repr((self.search.key, key)), compute)
         return value
 
+    def _single_models(self) -> list[int]:
+        """An ensemble needs its members' fits, so keeping only it would save none."""
+        return [m for m in self.criteria.models(self.result) if m not in self.result.blends]
+
     def _refitted(self) -> Model:
         return self._of_model("model", lambda: self.result.fit(self.choice), large=True)
 
@@ -145,7 +162,14 @@ class Shown:
 def require_shown() -> Shown:
     """Stops the page, saying what to do next, if there is no result yet."""
     search, result = require_result()
-    return Shown(session.store(), search, result, Criteria.from_view(session.view(), result))
+    criteria = Criteria.from_view(session.view(), result)
+    shown = Shown(session.store(), search, result, criteria)
+    if criteria.threshold is None:
+        return shown
+    # A named recommendation comes back as a pick, which would be corrected for luck differently.
+    advised = replace(shown, criteria=replace(criteria, model=None, threshold=None))
+    same = (advised.choice.model, advised.choice.threshold) == (criteria.model, criteria.threshold)
+    return advised if same else shown
 
 
 def pick(model: float | None, threshold: float | None = None) -> None:

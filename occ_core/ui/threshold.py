@@ -38,7 +38,7 @@ def threshold_histogram(scores: Scores, choice: Choice) -> None:
 def _readouts(scores: Scores, stops: pd.DataFrame) -> list[dict[str, Any]]:
     def readout(term: str, title: str, details: Iterable[str], column: str) -> dict[str, Any]:
         written = "{:.4g}".format if column == "threshold" else percent
-        values = [written(value) for value in stops[column]]
+        values = ["–" if pd.isna(value) else written(value) for value in stops[column]]
         return {
             "title": title,
             "help": GLOSSARY[term].text,

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from occ_core.reporting.tables import HEADINGS
+from occ_core.reporting.tables import heading
 from occ_core.ui.text import help_for
 
 _FORMATS = {
@@ -30,6 +30,7 @@ def result_table(
     table: pd.DataFrame,
     alt: str,
     *,
+    background: str,
     key: str,
     current: pd.Series,
     on_pick: Callable[[pd.Series], None],
@@ -43,12 +44,18 @@ def result_table(
         for row, _ in st.session_state[key]["selection"]["cells"]:
             on_pick(table.iloc[row])
 
+    # A click on a cell that is still selected would not be reported.
+    cells = st.session_state.get(key, {}).get("selection", {}).get("cells", ())
+    if any(row >= len(table) or not current.iloc[row] for row, _ in cells):
+        st.session_state[key] = {"selection": {"cells": []}}
+
     mark = st.column_config.TextColumn(" ", width=80, help="The current choice.", pinned=True)
     st.dataframe(
         table.assign(chosen=current.map({True: "▶ Choice", False: ""})),
         height=min(height, 36 + 33 * len(table)),
         hide_index=True,
-        column_config={name: _column(name) for name in table} | {"chosen": mark},
+        column_config={name: _column(name, background) for name in table} | {"chosen": mark},
+        placeholder="",
         key=key,
         on_select=picked,
         selection_mode="single-cell",
@@ -56,9 +63,9 @@ def result_table(
     )
 
 
-def _column(name: str) -> Any:
+def _column(name: str, background: str) -> Any:
     metric = name.removesuffix("SD")
-    title, term = HEADINGS.get(metric, (name, None))
+    title, term = heading(metric, background)
     if metric != name:
         return st.column_config.NumberColumn(
             f"{title} SD", help="Standard deviation over the folds.", format="%.3f"

@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
+import occ_core as occ
 from occ_core import figures
-from occ_core.figures.parameters import varied_parameters
+from occ_core.figures.parameters import scalings, varied_parameters
 from occ_core.figures.scores import Scores
-from tests.scenes import small_result
+from tests.scenes import blobs, small_result, source_of
 
 
 @pytest.fixture(scope="module")
@@ -82,3 +83,13 @@ def test_a_heat_map_cell_holds_its_best_model(result):
     assert grid.x_values == ["0.02", "0.1", "0.5"]
     np.testing.assert_array_equal(grid.values[0], best)
     np.testing.assert_array_equal(result.models["puAuc"][grid.models[0].astype(int)], best)
+
+
+def test_a_heat_map_can_keep_to_one_scaling():
+    grid = [{"gamma": [0.1, 1.0]}, {"gamma": [0.2, 2.0], "scaling": ["rank"]}]
+    result = occ.search(source_of(blobs()).dataset(), grid={"biased_svm": grid})
+    values = {
+        scaling: figures.parameter_grid(result, "biased_svm", "gamma", scaling=scaling).x_values
+        for scaling in scalings(result, "biased_svm")
+    }
+    assert values == {"all": ["0.1", "1"], "rank": ["0.2", "2"]}

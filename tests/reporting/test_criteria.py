@@ -2,11 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from occ_core import figures
-from occ_core.reporting import summary
+import occ_core as occ
 from occ_core.reporting.criteria import Criteria
 from occ_core.selection.goals import GOALS
-from tests.scenes import small_result
+from tests.scenes import blobs, small_result, source_of
 
 
 @pytest.fixture(scope="module")
@@ -32,6 +31,24 @@ def test_a_parameter_filter_spares_models_without_that_parameter(result):
     assert models({"gamma": ["0.1"], "method": ["biased_svm"]}) == [2, 3]
 
 
+def test_a_filter_tells_a_set_value_from_the_default():
+    grid = {"logistic": [{"C": [1]}, {"C": [1], "scaling": ["rank"]}], "gauss_dd": {}}
+    result = occ.search(source_of(blobs()).dataset(), grid=grid)
+    for value, models in {"unset": [0, 2], "rank": [1, 2]}.items():
+        criteria = Criteria.from_view({"only": {"scaling": [value]}}, result)
+        assert criteria.models(result).tolist() == models
+
+
+def test_an_ensemble_passes_a_filter_only_if_its_members_do(result):
+    [ensemble] = result.blends
+    used = sorted(
+        {f"{gamma:g}" for gamma in result.models["gamma"][result.members(ensemble)].dropna()}
+    )
+    for values, passes in ((used, True), (used[:1], False)):
+        models = Criteria.from_view({"only": {"gamma": values}}, result).models(result)
+        assert (ensemble in models) == passes
+
+
 _WORDS = st.sampled_from([*GOALS, "method", "gamma", "k", "knndd", "0.1", "3"])
 _JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.floats(0, 1) | _WORDS,
@@ -46,12 +63,3 @@ _PARTS = st.sampled_from(["goal", "target", "share", "model", "threshold", "only
 def test_a_mangled_link_still_gives_a_choice(result, view):
     choice = Criteria.from_view(view, result).choice(result)
     assert 0 <= choice.model < len(result.specs) and 0 <= choice.tpr <= 1
-
-
-@pytest.mark.parametrize("models", [None, [0], [6, 7]])
-def test_the_conventional_choice_is_on_the_front_unless_a_candidate_beats_it(result, models):
-    usual, every = result.conventional, result.candidates(models)
-    as_good = every[(every["tpr"] >= usual.tpr) & (every["ppp"] <= usual.ppp)]
-    beaten = ((as_good["tpr"] > usual.tpr) | (as_good["ppp"] < usual.ppp)).any()
-    line = summary.conventional_line(result, figures.candidates_of(result, models))
-    assert ("is not on the front" in line) == beaten

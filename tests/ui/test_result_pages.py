@@ -67,3 +67,28 @@ def test_each_offered_goal_can_be_shown(scene):
     for goal in goals_for(result):
         app = show("front", analysis, goal=goal)
         assert app.subheader[0].value == result.recommend(goal).sentence
+
+
+def test_sub_fronts_leave_out_the_ensemble_and_what_cannot_be_split():
+    grid = {"logistic": [{"C": [0.1, 1]}, {"C": [1], "scaling": ["rank"]}], "knndd": {"k": [3]}}
+    analysis, result = searched(Store(), grid=grid, ensembles=True)
+    app = show("front", analysis, by="method")
+    assert result.blends
+    assert app.selectbox(key="by").options == ["Sub-fronts by method", "Sub-fronts by C"]
+    saved = app.dataframe[0].value.set_index("method")["Fits saved"].to_dict()
+    assert saved == {"Logistic regression": 5, "Nearest neighbours": 15}
+
+
+def test_the_goal_and_the_share_carry_over_to_the_next_search():
+    store = Store()
+    analysis, _ = searched(store)
+    app = show("models", analysis, goal="recall", target="0.7", share="0.2", model="3")
+    next(button for button in app.button if button.label.startswith("Refine")).click().run()
+    assert store.search(analysis, 2).view == {"goal": "recall", "target": 0.7, "share": 0.2}
+
+
+def test_the_best_rows_are_shown_with_their_identifiers():
+    table = blobs().assign(id=[f"plot-{row}" for row in range(300)])
+    analysis, _ = searched(Store(), source_of(table))
+    best = show("apply", analysis).dataframe[0].value
+    assert best["id"].tolist() == [f"plot-{row - 1}" for row in best["row"]]

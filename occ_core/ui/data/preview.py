@@ -66,4 +66,5 @@ def first_rows(draft: Draft) -> None:
     wide = f" and {PREVIEW_COLUMNS} of {frame.shape[1]:,} columns" * (
         shown.shape[1] < frame.shape[1]
     )
-    st.caption(f"The first {len(shown):,} of {len(frame):,} rows{wide}, as they were read.")
+    rows = f"The first {len(shown):,} of" if len(shown) < len(frame) else "All"
+    st.caption(f"{rows} {len(frame):,} rows{wide}, as they were read.")

@@ -1,7 +1,6 @@
 """How a file was read, and the form that overrides it."""
 
 import io
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -13,7 +12,6 @@ from occ_core.data.reading.workbook import sheet_names
 from occ_core.data.source import File
 from occ_core.data.table import Table
 from occ_core.data.wording import counted
-from occ_core.errors import OccError
 from occ_core.ui.text import plain
 
 DETECT = ""
@@ -33,11 +31,6 @@ DELIMITERS = {mark: name for name, mark in DELIMITER_NAMES.items()}
 DECIMALS = {".": "point", ",": "comma"}
 HEADERS = {True: "column names", False: "data"}
 DATE_ORDERS = {True: "day first", False: "month first"}
-
-
-def message(error: OccError) -> str:
-    """The error as Markdown, without its hints for the command line."""
-    return plain(re.sub(r" \(--[a-z -]+\)", "", str(error)))
 
 
 def how_read(table: Table) -> str:

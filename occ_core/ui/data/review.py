@@ -10,8 +10,8 @@ from occ_core.ui.data import preview
 from occ_core.ui.data.columns import choose_columns, choose_folds, column_table
 from occ_core.ui.data.draft import Draft, save_and_search
 from occ_core.ui.data.labels import choose_labels
-from occ_core.ui.data.reading import how_read, message, reading_options
-from occ_core.ui.text import plain
+from occ_core.ui.data.reading import how_read, reading_options
+from occ_core.ui.text import message, plain
 
 
 def review(draft: Draft) -> None:
