@@ -1,6 +1,13 @@
 """What a user does on the result pages, for tests, the benchmark and the screenshots."""
 
+from contextlib import suppress
 from urllib.parse import parse_qsl, urlsplit
+
+from playwright.sync_api import TimeoutError as BrowserTimeout
+
+from tests.browser.servers import wait_for
+
+ATTEMPT_MS = 5_000
 
 _FRONT_POINT = """(plot, place) => {
     const trace = plot._fullData.find(trace => trace.name === "Pareto front")
@@ -40,24 +47,55 @@ def open_tab(page, name):
     page.get_by_role("heading", name=name, exact=True, level=1).wait_for()
 
 
+def ready(element):
+    """The element, once the run that drew it is over and cannot reset it or move it."""
+    element.wait_for()
+    settle(element.page)
+    return element
+
+
+def attempt(gesture):
+    """Repeat a gesture whose opening moves the page may undo, until it goes through."""
+
+    def once():
+        with suppress(BrowserTimeout):
+            return [gesture()]
+
+    return wait_for(once)[0]
+
+
 def select(page, label, option):
-    page.get_by_role("combobox", name=label).first.click()
-    page.get_by_role("option", name=option).first.click()
+    box = ready(page.get_by_role("combobox", name=label).first)
+
+    # A list closes when the page scrolls, as it does for the click or while a section opens.
+    def choose():
+        box.click()
+        box.fill("")
+        box.fill(option)
+        page.get_by_role("option", name=option).first.click(timeout=ATTEMPT_MS)
+
+    attempt(choose)
+    page.evaluate("document.activeElement.blur()")  # which closes a list of several choices
 
 
 def enter(page, label, text):
-    field = page.get_by_label(label, exact=True).and_(page.locator("input"))
+    field = ready(page.get_by_label(label, exact=True).and_(page.locator("input")))
     field.fill(text)
     field.press("Enter")
 
 
 def point_at_front(page, place):
     """Hover over a point of the front, from 0 (highest TPR) to 1. Returns what the point is."""
-    chart = plot(page, "front-chart")
-    chart.scroll_into_view_if_needed()
-    (x, y), box = chart.evaluate(_FRONT_POINT, place), chart.bounding_box()
-    page.mouse.move(box["x"] + x, box["y"] + y)
-    return page.wait_for_function(_HOVERED, arg=[chart.element_handle(), y]).json_value()
+    chart = ready(plot(page, "front-chart"))
+
+    # A chart that is still finding its size moves away from under the mouse.
+    def hover():
+        chart.scroll_into_view_if_needed()
+        (x, y), box = chart.evaluate(_FRONT_POINT, place), chart.bounding_box()
+        page.mouse.move(box["x"] + x, box["y"] + y)
+        return page.wait_for_function(_HOVERED, arg=[chart.element_handle(), y], timeout=ATTEMPT_MS)
+
+    return attempt(hover).json_value()
 
 
 def click_front(page, place):
@@ -67,9 +105,18 @@ def click_front(page, place):
     return point
 
 
+def click_row(page, key, row):
+    """A table is a canvas, which takes clicks once the cells for screen readers are there."""
+    table = page.locator(f".st-key-{key}")
+    table.get_by_test_id(f"glide-cell-1-{row}").wait_for(state="attached")
+    cells, position = ready(table.locator(".dvn-scroller")), {"x": 120, "y": 50 + 33 * row}
+    cells.hover(position=position)
+    cells.click(position=position, delay=50)
+
+
 def drag_threshold(page, to, steps=8):
     """Drag the line to a share of the histogram's width, and keep the button down."""
-    line = page.locator(".occ-cut")
+    line = ready(page.locator(".occ-cut"))
     line.scroll_into_view_if_needed()
     start, track = line.bounding_box(), page.locator(".occ-track").bounding_box()
     height = track["y"] + track["height"] / 2
@@ -80,6 +127,7 @@ def drag_threshold(page, to, steps=8):
 
 def download(page, label):
     """The path of the file that a button gives."""
+    button = ready(page.get_by_role("button", name=label))
     with page.expect_download() as started:
-        page.get_by_role("button", name=label).click()
+        button.click()
     return started.value.path()

@@ -62,7 +62,8 @@ def test_the_last_view_and_named_choices_are_there_next_time(server, store, new_
     assert float(address(later)["threshold"]) == point["threshold"]
     open_tab(later, "Analyses")
     later.get_by_role("button", name="**For** the paper").click()
-    expect(answer(later)).to_be_visible()
+    expect(answer(later)).to_contain_text(uninterrupted().recommend().sentence)
+    expect(answer(later)).to_contain_text("Recommended")
     assert float(address(later)["threshold"]) == uninterrupted().recommend().threshold
 
 
@@ -70,6 +71,9 @@ def test_rename_copy_export_delete_and_import(server, store, page):
     analysis_id = searched(store)
     page.goto(f"{server.url}/analyses?analysis={analysis_id}")
     button(card(page, analysis_id), "Rename").click()
+    page.get_by_label("New name").fill(" ")
+    button(page, "Save name").click()
+    expect(page.get_by_text("The name cannot be empty.")).to_be_visible()
     page.get_by_label("New name").fill("![x](y) *Marsh*")
     button(page, "Save name").click()
     expect(card(page, analysis_id)).to_contain_text("![x](y) *Marsh*")
@@ -97,4 +101,5 @@ def test_a_dead_link_says_so_and_leads_on(server, store, page):
     expect(page.get_by_text("no search number 9")).to_be_visible()
     page.goto(f"{server.url}/front?analysis=0123")
     expect(page.get_by_text("has been deleted")).to_be_visible()
-    open_tab(page, "Analyses")
+    button(page, "Go to Analyses").click()
+    expect(page.get_by_role("heading", name="Analyses", exact=True)).to_be_visible()

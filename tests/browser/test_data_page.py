@@ -1,13 +1,10 @@
 import re
-from contextlib import suppress
-from urllib.parse import parse_qs, urlparse
 
 import numpy as np
 import pytest
-from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect
 
-from tests.browser.servers import wait_for
+from tests.browser.driving import address, ready, select
 from tests.data.tables import survey, to_csv, to_xlsx
 
 
@@ -25,31 +22,8 @@ def upload(page, data, name="survey.csv", slot=0):
     page.locator("input[type=file]").nth(slot).set_input_files(file)
 
 
-def settle(page):
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-
-
 def open_section(page, title):
-    settle(page)
-    page.locator("summary").get_by_text(title).click()
-
-
-def choose(page, label, option):
-    settle(page)
-    box = page.get_by_role("combobox", name=re.compile(label))
-    item = page.get_by_role("option", name=option).first
-
-    def pick():
-        # A list closes when the page scrolls, as it does while a section is still opening.
-        with suppress(BrowserTimeout):
-            box.click()
-            box.fill("")
-            box.fill(option)
-            item.click(timeout=10_000)
-            return True
-
-    wait_for(pick, seconds=120)
-    box.blur()
+    ready(page.locator("summary").get_by_text(title)).click()
 
 
 def expect_count(page, label, count):
@@ -58,9 +32,9 @@ def expect_count(page, label, count):
 
 
 def continue_to_search(page):
-    page.get_by_role("button", name="Continue").click()
+    ready(page.get_by_role("button", name="Continue")).click()
     page.wait_for_url(re.compile(r"/search\?.*analysis="))
-    return parse_qs(urlparse(page.url).query)["analysis"][0]
+    return address(page)["analysis"]
 
 
 def test_two_clicks_from_an_example_to_the_search_and_back(page, store):
@@ -77,7 +51,7 @@ def test_two_clicks_from_an_example_to_the_search_and_back(page, store):
 
     page.get_by_role("link", name="Data", exact=True).click()
     open_section(page, "Columns")
-    choose(page, "Leave out", "px1_band1")
+    select(page, "Leave out", "px1_band1")
     expect(page.get_by_role("button", name="Continue as a new analysis")).to_be_visible()
     assert len(store.dataset(continue_to_search(page)).features) == 35
     assert len(store.dataset(analysis).features) == 36
@@ -89,9 +63,9 @@ def test_it_asks_which_class_is_positive_and_remembers_the_answer(page, store):
     expect(page.get_by_text("semicolon-separated · decimal comma · Western")).to_be_visible()
     expect(page.get_by_text("Which value marks the rows")).to_be_visible()
     expect(page.get_by_role("button", name="Continue")).to_have_count(0)
-    choose(page, "Positive value", "ash")
+    select(page, "Positive value", "ash")
     expect(page.get_by_text("Left out as an identifier: 'id'.")).to_be_visible()
-    choose(page, "Known negatives", "elm")
+    select(page, "Known negatives", "elm")
     expect_count(page, "Known negatives", "20")
 
     page.get_by_role("link", name="Analyses").click()
@@ -100,7 +74,7 @@ def test_it_asks_which_class_is_positive_and_remembers_the_answer(page, store):
     open_section(page, "Folds")
     page.get_by_text("By group").click()
     expect(page.get_by_role("button", name="Continue")).to_be_disabled()
-    choose(page, "Group column", "site")
+    select(page, "Group column", "site")
     dataset = store.dataset(continue_to_search(page))
     assert (dataset.y[:3].tolist(), len(set(dataset.groups))) == ([0, 1, -1], 3)
 
@@ -123,7 +97,7 @@ def test_bad_files_get_a_message_and_an_override_settles_a_doubt(page):
     expect(alert).to_be_visible()
     expect(alert).not_to_contain_text("--")
     open_section(page, "How the file is read")
-    choose(page, "Order of dates", "day first")
+    select(page, "Order of dates", "day first")
     expect_count(page, "Features", "6")
 
 

@@ -10,9 +10,7 @@ def legend(page):
 
 
 def choose_method(page, name):
-    settle(page)
-    page.get_by_role("combobox", name="Method").fill(name)
-    page.get_by_role("option", name=f"({name})").click()
+    select(page, "Method", f"({name})")
     expect(page.get_by_test_id("stCode")).to_contain_text(name)
     settle(page)
 

@@ -10,8 +10,9 @@ from playwright.sync_api import expect
 
 from occ_core.searching.settings import Settings
 from occ_core.store.analyses import Store
-from tests.browser.driving import address, answer, open_tab, plot, settle
+from tests.browser.driving import address, answer, open_tab, plot, ready, settle
 from tests.browser.servers import ROOT, Server, free_port, wait_for
+from tests.scenes import blobs, source_of
 from tests.store.scenes import SOURCE
 
 KEY = "correct horse"
@@ -67,8 +68,9 @@ def test_the_main_path_and_a_shared_link(site, new_page):
     page.get_by_role("button", name="Run search").click()
     plot(page, "front-chart")
     open_tab(page, "Apply")
+    button = ready(page.get_by_role("button", name="Download scored rows"))
     with page.expect_download() as started:
-        page.get_by_role("button", name="Download scored rows").click()
+        button.click()
     assert len(started.value.path().read_text().splitlines()) == 1 + 700
     assert [url for url in elsewhere if not url.startswith(site.public_url)] == []
     [cookie] = [cookie for cookie in page.context.cookies() if cookie["name"] == "occ_access"]
@@ -90,8 +92,8 @@ def table():
 
 def test_a_dead_worker_shows_as_a_failure_that_can_be_resumed(site, new_page):
     store, page = Store(site.home), new_page(ignore_https_errors=True)
-    analysis_id, behind = store.create(SOURCE), store.create(SOURCE)
-    endless = Settings("thorough", folds=100)
+    analysis_id, behind = store.create(source_of(blobs(500, 20_000))), store.create(SOURCE)
+    endless = Settings(folds=100)
     for each in (analysis_id, behind):
         store.submit(each, endless)
     page.goto(f"{site.public_url}/search?analysis={behind}")

@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import driving
-from tests.browser.driving import answer, plot
+from tests.browser.driving import answer, click_row, plot, ready
+from tests.browser.servers import wait_for
 from tests.scenes import MARKUP, blobs, searched, source_of
 
 X_RANGE = "plot => plot._fullLayout.xaxis.range"
@@ -17,12 +18,6 @@ def result(page, server, store):
     page.goto(f"{server.url}/front?analysis={analysis}")
     expect(answer(page)).to_contain_text(result.recommend().sentence)
     return result
-
-
-def click_row(page, key, row):
-    cells = page.locator(f".st-key-{key} .dvn-scroller")
-    cells.hover(position={"x": 120, "y": 50 + 33 * row})
-    cells.click(position={"x": 120, "y": 50 + 33 * row}, delay=50)
 
 
 def test_a_pick_survives_page_changes_and_a_refresh(page, result):
@@ -38,7 +33,7 @@ def test_a_pick_survives_page_changes_and_a_refresh(page, result):
 
 
 def test_zoom_survives_a_click(page, result):
-    chart = plot(page, "front-chart")
+    chart = ready(plot(page, "front-chart"))
     whole, area = chart.evaluate(X_RANGE), chart.locator(".nsewdrag").bounding_box()
     page.mouse.move(area["x"] + 2, area["y"] + 2)
     page.mouse.down()
@@ -66,7 +61,6 @@ def test_filtering_moves_the_recommendation_and_picks_nothing(page, result):
     page.get_by_role("button", name="Filter").click()
     driving.select(page, "Method", "Nearest neighbours")
     expect(answer(page)).to_contain_text(result.recommend(models=[6, 7]).sentence)
-    page.keyboard.press("Tab")
     driving.select(page, "k", "8")
     expect(page.get_by_text("1 of 8 models")).to_be_visible()
     expect(answer(page)).to_contain_text("Recommended (filtered)Model 7:")
@@ -82,6 +76,10 @@ def test_goal_share_and_table_set_the_choice(page, result):
     click_row(page, "front-table", 2)
     row = result.front().iloc[2]
     expect(answer(page)).to_contain_text(f"at threshold {row['threshold']:.4g}")
+    page.get_by_role("button", name="Undo pick").click()
+    expect(answer(page)).to_contain_text("Recommended")
+    click_row(page, "front-table", 2)
+    expect(answer(page)).to_contain_text("Your pick")
 
 
 def test_sub_fronts_and_the_guarantee(page, result):
@@ -101,7 +99,7 @@ def test_models_can_be_picked_and_the_grid_extended(page, result):
     expect(answer(page)).to_contain_text(f"Model {result.ranked()[4]}:")
     driving.select(page, "Method", "Biased SVM")
     expect(plot(page, "heat-map")).to_contain_text("c_unlabeled")
-    cells = plot(page, "heat-map").locator(".nsewdrag")
+    cells = ready(plot(page, "heat-map").locator(".nsewdrag"))
     cells.hover(position={"x": 20, "y": 20})
     cells.click(position={"x": 20, "y": 20})
     expect(answer(page)).to_contain_text("gamma=0.02, c_unlabeled=0.3")
@@ -115,7 +113,7 @@ def test_dragging_the_threshold_needs_no_server(page, result):
     page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
     page.goto(page.url.replace("/front", "/inspect"))
     expect(plot(page, "threshold-histogram")).to_contain_text("Training positives")
-    driving.settle(page)
+    ready(plot(page, "boundary"))
     readouts, before = page.locator(".occ-readouts b"), len(sent)
     driving.drag_threshold(page, 0.0)
     expect(readouts.nth(1)).to_have_text("100%")
@@ -135,10 +133,10 @@ def test_the_slider_and_its_histogram_follow_the_model(page, result):
     page.get_by_role("button", name="Undo pick").click()
     choice = result.recommend()
     expect(page.locator(".occ-readouts b").first).to_have_text(f"{choice.threshold:.4g}")
-    page.get_by_role("slider", name="Threshold").press("Home")
+    ready(page.get_by_role("slider", name="Threshold")).press("Home")
     expect(answer(page)).to_contain_text("Your pick")
     lowest = float(driving.address(page)["threshold"])
-    assert lowest == pytest.approx(histogram.evaluate(X_RANGE)[0])
+    wait_for(lambda: lowest == pytest.approx(histogram.evaluate(X_RANGE)[0]))
     assert choice.model != 7
 
 

@@ -39,9 +39,12 @@ def test_an_edited_grid_is_what_gets_searched(page, server, store, analysis):
 def test_a_search_can_be_cancelled(page, server, store):
     analysis = store.create(source_of(blobs(500, 20_000)))
     page.goto(f"{server.url}/search?analysis={analysis}")
-    page.get_by_text("Thorough", exact=True).click()
+    page.get_by_text("Methods and settings").click()
+    driving.enter(page, "Folds", "100")  # so that no machine finishes first
+    expect(page.get_by_text("fits on 100 folds")).to_be_visible()
     page.get_by_role("button", name="Run search").click()
     expect(page.get_by_role("progressbar")).to_be_visible()
+    expect(page.get_by_text("Searching:")).to_be_visible()
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_text("The search was cancelled.")).to_be_visible()
     expect(page.get_by_role("button", name="Resume")).to_be_visible()
