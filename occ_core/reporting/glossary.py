@@ -81,8 +81,7 @@ GLOSSARY = {
     ),
     "band": Term(
         "Uncertainty band",
-        "The 90% range of PPP to expect of the best models on new rows. The front is partly "
-        "lucky, so it runs along the band's better side.",
+        "The 90% range of PPP to expect of the best models on new rows, at each TPR.",
     ),
     "sub_front": Term(
         "Sub-front",

@@ -1,7 +1,7 @@
 """Python code that repeats an analysis. Every value goes in through `repr`, so text stays text."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 from occ_core.arrays import State
@@ -42,7 +42,10 @@ def snippet(store: Store, search: Search, criteria: Criteria) -> str:
 
 
 def _source(source: Source) -> str:
-    files = [_file(file) for file in (source.file, source.unlabeled) if file]
+    first, second = source.file, source.unlabeled
+    if second and second.name == first.name and second.data != first.data:
+        second = replace(second, name=f"unlabeled/{second.name}")  # one folder cannot hold both
+    files = [_file(file) for file in (first, second) if file]
     return _call("source = Source", [*files, f"roles={_record(source.roles)}"])
 
 

@@ -69,6 +69,18 @@ def test_it_repeats_two_files_with_their_options(store):
     check_repeats(store, analysis, {})
 
 
+def test_two_files_of_one_name_are_told_apart(store):
+    table = blobs().drop(columns="truth")
+    parts = (table[table["label"] == k].drop(columns="label") for k in (1, 0))
+    first, second = (File("rows.csv", part.to_csv(index=False).encode()) for part in parts)
+    analysis, result = searched(store, Source(first, second))
+    Path("unlabeled").mkdir()
+    Path("rows.csv").write_bytes(first.data)
+    Path("unlabeled/rows.csv").write_bytes(second.data)
+    exec(snippet(store, store.search(analysis), Criteria()), names := {})
+    assert names["choice"] == result.recommend()
+
+
 def test_it_repeats_a_cancelled_search_and_its_extension(store):
     analysis, settings = store.create(source_of(blobs())), Settings(grid=GRID, ensembles=True)
     plan = make_plan(store.dataset(analysis), settings)
