@@ -1,16 +1,20 @@
-"""Peers of the linear models and tree ensembles: scikit-learn, pulearn and elapid.
+"""Peers of the PU learners and the isolation forest: scikit-learn, pulearn and elapid.
 
 Their trees have no hierarchical shrinkage, so a least leaf size stands in for it. Where they can,
 they see as few rows and columns per tree as ours do.
 """
 
+import warnings
 from functools import partial
 
 import numpy as np
 from elapid import MaxentModel
 from pulearn import BaggingPuClassifier
 from sklearn import ensemble
+from sklearn.decomposition import PCA
 from sklearn.linear_model import LogisticRegression
+from sklearn.mixture import GaussianMixture
+from sklearn.semi_supervised import LabelSpreading
 from sklearn.tree import DecisionTreeClassifier
 
 from benchmarks.peers import Peer
@@ -18,6 +22,7 @@ from occ_core.arrays import Floats, Ints
 from occ_core.models.catalogue import make
 from occ_core.models.catalogue.entry import Params
 from occ_core.models.maxent_features import MOST_PAIRED
+from occ_core.models.shared_mixture import MOST_AXES, PRIOR_ROWS, STEPS
 
 _FEATURES = {"l": "linear", "q": "quadratic", "h": "hinge", "p": "product"}
 _ELAPID_ROWS = 5_000  # it holds every feature of every row that it scores
@@ -89,6 +94,30 @@ def boosted_trees(params: Params, X: Floats, y: Ints, X_new: Floats) -> Floats:
     return np.asarray(model.fit(X, y > 0).decision_function(X_new))
 
 
+def label_spreading(params: Params, X: Floats, y: Ints, X_new: Floats) -> Floats:
+    ours = make("label_spreading", **params)
+    model = LabelSpreading("knn", n_neighbors=ours.k, alpha=ours.alpha, max_iter=1000)
+    return np.asarray(model.fit(X, y > 0).predict_proba(X_new)[:, 1])
+
+
+def shared_mixture(params: Params, X: Floats, y: Ints, X_new: Floats) -> Floats:
+    """Its groups are fitted without the labels, which then weigh them."""
+    ours, chance = make("shared_mixture", **params), np.zeros(len(X_new))
+    if X.shape[1] > MOST_AXES:
+        axes = PCA(MOST_AXES, random_state=0).fit(X)
+        X, X_new = axes.transform(X), axes.transform(X_new)
+    for seed in range(ours.restarts):
+        model = GaussianMixture(
+            ours.n_components, max_iter=STEPS, init_params="k-means++", random_state=seed
+        )
+        with warnings.catch_warnings(action="ignore"):
+            shares = model.fit(X).predict_proba(X)
+        counts = [(shares[side].sum(axis=0) + PRIOR_ROWS) / side.sum() for side in (y > 0, y <= 0)]
+        positives, others = np.array(counts) / model.weights_ @ model.predict_proba(X_new).T
+        chance += positives / (positives + others)
+    return chance
+
+
 def isolation_forest(params: Params, X: Floats, y: Ints, X_new: Floats) -> Floats:
     ours, targets = make("iforest", **params), X[y > 0]
     model = ensemble.IsolationForest(
@@ -114,5 +143,7 @@ PEERS = {
     ),
     "pu_bagging": Peer("pulearn BaggingPuClassifier", pu_bagging, 0.7),
     "boosted_trees": Peer("scikit-learn HistGradientBoostingClassifier", boosted_trees, 0.7),
+    "label_spreading": Peer("scikit-learn LabelSpreading", label_spreading, 0.7),
+    "shared_mixture": Peer("scikit-learn GaussianMixture", shared_mixture, 0.7),
     "iforest": Peer("scikit-learn IsolationForest", isolation_forest, 0.7),
 }

@@ -24,16 +24,25 @@ class Mixture:
     whiteners: Floats
 
     @classmethod
-    def from_shares(cls, Z: Floats, shares: Floats, covariance: str, ridge: float) -> Self:
-        """The M-step. `shares` has one row per component: how much of each row of Z it owns."""
+    def from_shares(
+        cls, Z: Floats, shares: Floats, covariance: str, ridge: float, pooled_rows: int = 0
+    ) -> Self:
+        """The M-step. `shares` has one row per component: how much of each row of Z it owns.
+
+        A full covariance is averaged with that of all components, worth `pooled_rows` rows.
+        """
         totals = shares.sum(axis=1) + 1e-10
         shares = shares / totals[:, None]
         means = shares @ Z
         if covariance == "full":
-            whiteners = np.empty((len(means), Z.shape[1], Z.shape[1]))
+            spreads = np.empty((len(means), Z.shape[1], Z.shape[1]))
             for k, roots in enumerate(np.sqrt(shares)):
                 weighted = (Z.T - means[k, :, None]) * roots
-                whiteners[k] = whitener(weighted @ weighted.T, ridge)
+                spreads[k] = weighted @ weighted.T
+            if pooled_rows:
+                pull = (pooled_rows / (totals + pooled_rows))[:, None, None]
+                spreads += pull * (np.average(spreads, axis=0, weights=totals) - spreads)
+            whiteners = whiteners_of(spreads, ridge)
         else:
             variances = np.maximum(shares @ np.square(Z) - np.square(means), 0.0)
             if covariance == "sphr":
@@ -69,15 +78,16 @@ class Mixture:
 
     def log_density(self, Z: Floats) -> Floats:
         size = rows_per_block(self.means.size)
-        return map_blocks(lambda block: _normalise(self.log_parts(block))[0], Z, size)
+        return map_blocks(lambda block: normalise(self.log_parts(block))[0], Z, size)
 
 
-def whitener(covariance: Floats, ridge: float) -> Floats:
-    """The inverse Cholesky factor of the covariance plus a ridge."""
-    return dtrtri(np.linalg.cholesky(covariance + ridge * np.eye(len(covariance))), lower=True)[0]
+def whiteners_of(covariances: Floats, ridge: float) -> Floats:
+    """The inverse Cholesky factor of each covariance plus a ridge."""
+    factors = np.linalg.cholesky(covariances + ridge * np.eye(covariances.shape[1]))
+    return np.array([dtrtri(factor, lower=True)[0] for factor in factors])
 
 
-def _normalise(log_parts: Floats) -> tuple[Floats, Floats]:
+def normalise(log_parts: Floats) -> tuple[Floats, Floats]:
     """The log of each column's sum, and each entry's share of that sum."""
     top = log_parts.max(axis=0)
     # Clipping spares the processor from denormal numbers, which are slow.
@@ -96,7 +106,7 @@ def fit_mixture(
     def run(mixture: Mixture, tolerance: float) -> tuple[float, Mixture]:
         best = (-np.inf, mixture)
         for _ in range(MAX_STEPS):
-            log_density, shares = _normalise(mixture.log_parts(columns))
+            log_density, shares = normalise(mixture.log_parts(columns))
             gain = log_density.mean() - best[0]
             if gain > 0:  # with a ridge, a step can lower the likelihood
                 best = (float(log_density.mean()), mixture)

@@ -54,6 +54,7 @@ PRESETS: dict[str, Preset] = {
             **dict.fromkeys(
                 ["boosted_trees", "random_forest", "extra_trees", "pu_bagging"], DEFAULT
             ),
+            **dict.fromkeys(["label_spreading", "shared_mixture"], DEFAULT),
             **dict.fromkeys(["gauss_dd", "knndd", "parzen_dd", "ocsvm"], DEFAULT),
         },
     ),

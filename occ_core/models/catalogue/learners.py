@@ -1,4 +1,4 @@
-"""Linear models and tree ensembles."""
+"""Linear models, tree ensembles, and methods that follow the unlabeled rows' shape."""
 
 from math import log
 
@@ -146,6 +146,41 @@ METHODS: tuple[Method, ...] = (
         lambda scale: {"max_depth": [2, 6], "n_estimators": [100, 200, 300]},
         kind="pu",
         uses_negatives=True,
+    ),
+    Method(
+        "label_spreading",
+        "Label spreading",
+        "Passes the label on from neighbour to neighbour, along the shapes that all rows form.",
+        "spreading:LabelSpreading",
+        (
+            count("k", "Neighbours that each row is linked to.", high=200),
+            Parameter(
+                "alpha",
+                float,
+                "Share of a row's value that comes from its neighbours; more spreads further.",
+                low=0,
+                high=0.999,
+            ),
+        ),
+        lambda scale: {"alpha": [0.7, 0.9, 0.97]},
+        kind="pu",
+        uses_negatives=True,
+        max_rows=4_000,
+    ),
+    Method(
+        "shared_mixture",
+        "Shared mixture",
+        "Divides all rows into overlapping ellipses, and accepts those rich in positives.",
+        "shared_mixture:SharedMixture",
+        (
+            count("n_components", "Number of ellipses.", high=200),
+            count("restarts", "Fits from different starts, which are averaged.", high=100),
+            SEED,
+        ),
+        lambda scale: {"n_components": [3, 8, 20]},
+        kind="pu",
+        uses_negatives=True,
+        max_rows=4_000,
     ),
     Method(
         "iforest",
