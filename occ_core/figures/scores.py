@@ -9,7 +9,7 @@ from occ_core.arrays import Floats, Ints
 from occ_core.figures.thinning import sample
 from occ_core.searching.model import Model
 from occ_core.searching.result import SearchResult
-from occ_core.selection.metrics import estimated_precision
+from occ_core.selection.precision import PrecisionCurve
 
 BINS = 20, 80
 STOPS = 500
@@ -49,7 +49,9 @@ class Scores:
         edges = np.linspace(*self.extent, count + 1)
         return edges, np.diff(np.r_[0, self.others.searchsorted(edges[1:-1]), len(self.others)])
 
-    def stops(self, threshold: float, share: float | None = None) -> tuple[pd.DataFrame, int]:
+    def stops(
+        self, threshold: float, curve: PrecisionCurve | None = None
+    ) -> tuple[pd.DataFrame, int]:
         """Evenly spaced thresholds with their outcomes, and the place of `threshold` among them."""
         thresholds = np.linspace(*self.extent, STOPS)
         place = int(np.abs(thresholds - np.clip(threshold, *self.extent)).argmin())
@@ -61,8 +63,8 @@ class Scores:
         )
         flagged = np.round(ppp * self.others_total).astype(int)
         table = {"threshold": thresholds, "tpr": tpr, "ppp": ppp, "hits": hits, "flagged": flagged}
-        if share is not None:
-            precision = estimated_precision(tpr, ppp, share)
+        if curve:
+            precision = curve.values(ppp)
             table |= {"precision": np.where(ppp, precision, np.nan), "right": precision * flagged}
         return pd.DataFrame(table), place
 

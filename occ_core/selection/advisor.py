@@ -10,7 +10,7 @@ import pandas as pd
 
 from occ_core.arrays import Floats, Ints
 from occ_core.errors import OccError
-from occ_core.selection.choice import Choice, outlook
+from occ_core.selection.choice import Choice, unfound_positives
 from occ_core.selection.curves import Curves
 from occ_core.selection.ensembles import weights_for
 from occ_core.selection.estimate import Estimate, proportion
@@ -18,9 +18,11 @@ from occ_core.selection.front import exact_candidates
 from occ_core.selection.goals import GOALS, Goal
 from occ_core.selection.matrix import Subset
 from occ_core.selection.merit import cost_of
-from occ_core.selection.metrics import counts_at, estimated_f1, estimated_precision
+from occ_core.selection.metrics import counts_at, estimated_f1
+from occ_core.selection.mixture import Mixture
+from occ_core.selection.precision import PrecisionCurve
 from occ_core.selection.ranking import Ranking
-from occ_core.selection.rules import NO_OPTIMISM, Cutter, cut_above
+from occ_core.selection.rules import NO_OPTIMISM, Cutter, cut_within, loosest_with
 from occ_core.selection.uncertainty import Resamples, refit_errors
 
 # Resampling repeats the choice among this many of the best models.
@@ -37,7 +39,7 @@ class Advisor(Ranking):
     @cached_property
     def share(self) -> Estimate | None:
         """The estimated share of positives among the unlabeled rows, if there are any."""
-        return self.mixture(self.best).share if self.background == "unlabeled" else None
+        return self._best_mixture.share if self.background == "unlabeled" else None
 
     @cached_property
     def conventional(self) -> Choice:
@@ -61,19 +63,26 @@ class Advisor(Ranking):
         if wanted.name == "own":
             model, optimism = self._best_at_own_threshold(ranked)
             threshold = float(self.own_thresholds[model])
+        elif wanted.name in ("rows", "flagged"):
+            limit = wanted.target / (self.background_rows if wanted.name == "rows" else 1)
+            threshold, met = cut_within(*self.held_out(model), limit)
+            # The limit sets the PPP, so only the TPR can be lucky.
+            optimism = self._optimism_at(ranked, threshold) * [1, 0]
+        elif share and wanted.name == "precision":
+            precision = self._precision(model, share).values(self.curves.rates(model)[1])
+            rank, met = loosest_with(precision, self.curves.flagged[model], wanted.target)
+            threshold = float(self.curves.thresholds[model, rank])
+            optimism = self._optimism_at(ranked, threshold)
         elif share and wanted.name in ("balance", "cost"):
             threshold = self._smooth_cut(model, wanted, share)
-            optimism = self._optimism(ranked, _at_ppp(self._rates(model, threshold)[1]))
+            optimism = self._optimism_at(ranked, threshold)
         else:
             # Artificial outliers are no real negatives, so there is nothing to balance against.
             no_balance = wanted.name == "balance" and self.background == "artificial"
             applied = Goal("percentile") if no_balance else wanted
-            cutter = Cutter(applied, share.value if share else None, self.background_rows)
+            cutter = Cutter(applied)
             optimism = self._optimism(ranked, lambda curves, row: cutter.cut(curves, row)[0])
             threshold, met = cutter.cut(self.curves, model, optimism)
-            if not met and (limit := cutter.most_flagged) is not None:
-                strict = cut_above(self.held_out(model)[1], limit)
-                threshold, met = (threshold, False) if strict is None else (strict, True)
         return replace(self._choice(model, threshold, share, optimism), goal=wanted, goal_met=met)
 
     def choose(
@@ -101,9 +110,16 @@ class Advisor(Ranking):
         """One model's cuts, strictest first; with unlabeled rows, estimated precision and F1."""
         cuts = exact_candidates(self.curves, self._subset([model]))
         if share := self._share(positive_share):
-            cuts["precision"] = estimated_precision(cuts["tpr"], cuts["ppp"], share.value)
+            cuts["precision"] = self._precision(model, share).values(cuts["ppp"])
             cuts["f1"] = estimated_f1(cuts["tpr"], cuts["ppp"], share.value)
         return cuts
+
+    def precision(
+        self, model: int, *, positive_share: float | None = None
+    ) -> PrecisionCurve | None:
+        """One model's estimated precision at any PPP, if there are unlabeled rows."""
+        share = self._share(positive_share)
+        return self._precision(model, share) if share else None
 
     def band(self, pooled: bool | None = None) -> pd.DataFrame:
         """The 90% range of PPP to expect on new rows at each TPR: `tpr`, `low`, `high`."""
@@ -114,10 +130,20 @@ class Advisor(Ranking):
                 band[side] = weight * band["tpr"] + (1 - weight) * band[side]
         return band
 
+    def _mixture_for(self, model: int, share: Estimate) -> Mixture:
+        """Only the best model says what the share is. Any other is made to agree with it."""
+        is_source = model == self.best and share is self.share
+        return self._best_mixture if is_source else self.mixture(model).given(share)
+
+    @cached_property
+    def _best_mixture(self) -> Mixture:
+        return self.mixture(self.best)
+
+    def _precision(self, model: int, share: Estimate) -> PrecisionCurve:
+        return self._mixture_for(model, share).precision
+
     def _smooth_cut(self, model: int, goal: Goal, share: Estimate) -> float:
-        mixture = self.mixture(model)
-        if model != self.best or share is not self.share:
-            mixture = mixture.given(share.value)
+        mixture = self._mixture_for(model, share)
         cut = (
             mixture.cut_at(1 / (1 + goal.target)) if goal.name == "cost" else mixture.balanced_cut()
         )
@@ -139,6 +165,15 @@ class Advisor(Ranking):
             return resamples.scores[winner], own[winner]
 
         return int(contenders[0]), resamples.optimism(rule)
+
+    def _optimism_at(self, ranked: Ints, threshold: float) -> Floats:
+        """For a cut with next to no luck in it, which on a resample only keeps its PPP."""
+        ppp = self._rates(int(ranked[0]), threshold)[1]
+
+        def cut(curves: Curves, model: int) -> float:
+            return float(np.interp(ppp, curves.rates(model)[1], curves.thresholds[model]))
+
+        return self._optimism(ranked, cut)
 
     def _optimism(self, ranked: Ints, cut: Cut) -> Floats:
         """Repeat on each resample both the choice of the model, or of its blend, and `cut`."""
@@ -184,7 +219,7 @@ class Advisor(Ranking):
         errors = refit_errors(*self.held_out(model), threshold)
         expected_tpr = proportion(tpr - float(optimism[0]), self.curves.positives, errors[0])
         expected_ppp = proportion(ppp - float(optimism[1]), self.curves.unlabeled, errors[1])
-        precision, f1, unfound = outlook(expected_tpr, expected_ppp, share, self.background_rows)
+        expected = expected_tpr.value, expected_ppp.value
         return Choice(
             model=model,
             method=self.specs[model].method,
@@ -196,18 +231,8 @@ class Advisor(Ranking):
             expected_tpr=expected_tpr,
             expected_ppp=expected_ppp,
             share=share,
-            precision=precision,
-            f1=f1,
-            unfound=unfound,
+            precision=share and self._precision(model, share).at(ppp),
+            f1=float(estimated_f1(*expected, share.value)) if share else None,
+            unfound=share and unfound_positives(expected_tpr, share, self.background_rows),
             background=self.background,
         )
-
-
-def _at_ppp(ppp: float) -> Cut:
-    """A smooth cut has next to no luck in it, so on a resample it only keeps its PPP."""
-
-    def cut(curves: Curves, model: int) -> float:
-        flagged = curves.flagged[model] / curves.unlabeled
-        return float(np.interp(ppp, flagged, curves.thresholds[model]))
-
-    return cut

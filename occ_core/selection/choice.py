@@ -5,7 +5,6 @@ from typing import Any
 
 from occ_core.selection.estimate import Estimate
 from occ_core.selection.goals import Goal
-from occ_core.selection.metrics import estimated_f1, estimated_precision
 
 
 @dataclass(frozen=True)
@@ -53,17 +52,10 @@ def _roughly(share: Estimate) -> str:
     return "nearly all" if share.value > 0.97 else f"about {percent(share.value)}"
 
 
-def outlook(
-    tpr: Estimate, ppp: Estimate, share: Estimate | None, rows: int
-) -> tuple[Estimate | None, float | None, Estimate | None]:
-    """The estimated precision and F1, and the positives that stay among the rejected `rows`."""
-    if share is None:
-        return None, None, None
+def unfound_positives(tpr: Estimate, share: Estimate, rows: int) -> Estimate:
+    """The positives among `rows` that are not flagged."""
     shares, recalls = (share.value, share.low, share.high), (tpr.value, tpr.high, tpr.low)
-    precision = (float(estimated_precision(tpr.value, ppp.value, s)) for s in shares)
-    unfound = (rows * s * (1 - r) for s, r in zip(shares, recalls, strict=True))
-    f1 = float(estimated_f1(tpr.value, ppp.value, share.value))
-    return Estimate(*precision), f1, Estimate(*unfound)
+    return Estimate(*(rows * s * (1 - r) for s, r in zip(shares, recalls, strict=True)))
 
 
 @dataclass(frozen=True)

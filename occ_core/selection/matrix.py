@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 
 from occ_core.arrays import Floats, Ints
 from occ_core.errors import OccError
-from occ_core.models.catalogue.entry import Params
-from occ_core.models.spec import Spec
+from occ_core.models.catalogue.entry import SCALING, Params
+from occ_core.models.spec import ENSEMBLE, Spec
 from occ_core.selection.curves import Curves
 from occ_core.selection.front import exact_candidates, exact_front, front_of, spaced_candidates
 from occ_core.selection.metrics import fold_metrics
@@ -54,9 +54,11 @@ class ScoreMatrix:
     @cached_property
     def parameters(self) -> pd.DataFrame:
         """A row per model: `method` and a column per parameter, empty where it has none."""
+        scaled = {spec.method for spec in self.specs if SCALING.name in spec.params}
         rows = [
             {"method": spec.method}
             | {k: tuple(v) if isinstance(v, list) else v for k, v in spec.params.items()}
+            | ({SCALING.name: spec.scaling} if spec.method in scaled else {})
             for spec in self.specs
         ]
         return pd.DataFrame(rows)
@@ -92,7 +94,8 @@ class ScoreMatrix:
         """A front for each value of `by`, set against that of all models that have a value."""
         if by not in self.parameters:
             raise OccError(f"No model has a parameter {by!r}.")
-        values = self.parameters[by].iloc[self._subset(models)].dropna()
+        # An ensemble needs its members' fits, so keeping only it would save none.
+        values = self.parameters[by].iloc[self.without_ensembles(models)].dropna()
         if values.empty:
             return []
         whole = self.front(values.index, pooled)
@@ -104,6 +107,10 @@ class ScoreMatrix:
             members = group.index.to_numpy()
             parts.append(SubFront(value, members, front, *front_loss(front, whole), saved))
         return parts
+
+    def without_ensembles(self, models: Subset = None) -> Ints:
+        subset = self._subset(models)
+        return subset[[self.specs[model].method != ENSEMBLE for model in subset]]
 
     def _pooled(self, pooled: bool | None) -> bool:
         return self.conventions.pooled if pooled is None else pooled

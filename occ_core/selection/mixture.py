@@ -6,7 +6,8 @@ the share of positives. Many curves are weighed by how well they explain which r
 so that the share and the cut do not hang on a few lucky rows.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -14,6 +15,7 @@ from scipy.special import expit, ndtri, softmax
 
 from occ_core.arrays import Floats
 from occ_core.selection.estimate import CONFIDENCE, Estimate, proportion
+from occ_core.selection.precision import PrecisionCurve
 
 BINS_PER_GROUP = 24
 # Slopes and midpoints of the curves, in units of the positives' spread around their median.
@@ -29,7 +31,8 @@ class Mixture:
     chance: Floats  # curves × bins: that a row is positive
     mass: Floats  # curves × bins: the share of unlabeled rows
     log_weights: Floats
-    unlabeled: int
+    others: Floats  # each bin's number of unlabeled rows
+    known: Estimate | None = None  # the share, if it comes from elsewhere
 
     @classmethod
     def fit(cls, positives: Floats, unlabeled: Floats, log_odds: bool = False) -> Self:
@@ -51,7 +54,7 @@ class Mixture:
         # evidence keeps the interval honest, however many rows there are.
         evidence = likelihood / (2 + min(len(positives), len(unlabeled) / 10) / 400)
         # Where the labels cannot tell, prefer curves by which the best rows are surely positive.
-        return cls(centers, chance, mass, evidence + np.log(chance[:, -1]), len(unlabeled))
+        return cls(centers, chance, mass, evidence + np.log(chance[:, -1]), others)
 
     @property
     def shares(self) -> Floats:
@@ -60,19 +63,30 @@ class Mixture:
     @property
     def share(self) -> Estimate:
         """The share of positives among the unlabeled rows."""
-        shares = np.minimum(self.shares, 1)
-        order = np.argsort(shares)
-        weights = softmax(self.log_weights)[order]
-        levels = 0.5, 0.5 - CONFIDENCE / 2, 0.5 + CONFIDENCE / 2
-        value, low, high = np.interp(levels, weights.cumsum() - weights / 2, shares[order]).tolist()
+        value, low, high = self._over_curves(np.minimum(self.shares, 1)).tolist()
         # The weight may fall on one curve, but even labels for every row would leave some doubt.
-        least = proportion(value, self.unlabeled, SHARE_RESOLUTION * value)
+        least = proportion(value, int(self.others.sum()), SHARE_RESOLUTION * value)
         return Estimate(value, min(low, least.low), max(high, least.high))
 
-    def given(self, share: float) -> Self:
+    def given(self, share: Estimate) -> Self:
         """Only the curves that agree with a known share, to within a few percent of it."""
-        misfit = np.log(self.shares / share) / 0.05
-        return replace(self, log_weights=self.log_weights - misfit**2 / 2)
+        misfit = np.log(self.shares / share.value) / 0.05
+        return replace(self, log_weights=self.log_weights - misfit**2 / 2, known=share)
+
+    @cached_property
+    def precision(self) -> PrecisionCurve:
+        """The flagged rows' mean chance of being positive.
+
+        πr/q would do for a loose cut, but at a strict one r counts only a few positives.
+        """
+        flagged = (self.others / self.others.sum())[::-1]
+        found = np.cumsum(self.chance[:, ::-1] * flagged, axis=1)
+        if self.known:
+            found = found / found[:, -1:]
+        levels = np.column_stack([np.zeros(3), *map(self._over_curves, found.T)])
+        if self.known:
+            levels *= np.array(astuple(self.known))[:, None]
+        return PrecisionCurve(np.r_[0, flagged.cumsum()], levels)
 
     def balanced_cut(self) -> float:
         """F1 is highest where a row's chance of being positive is half of that highest F1."""
@@ -84,6 +98,13 @@ class Mixture:
     def cut_at(self, chance: float) -> float:
         """The score at which a row has this chance of being positive."""
         return float(np.interp(chance, softmax(self.log_weights) @ self.chance, self.centers))
+
+    def _over_curves(self, values: Floats) -> Floats:
+        """The weighted median of one value per curve, and the ends of its interval."""
+        order = np.argsort(values)
+        weights = softmax(self.log_weights)[order]
+        levels = 0.5, 0.5 - CONFIDENCE / 2, 0.5 + CONFIDENCE / 2
+        return np.asarray(np.interp(levels, weights.cumsum() - weights / 2, values[order]))
 
 
 def _bin(positives: Floats, unlabeled: Floats) -> tuple[Floats, Floats, Floats]:

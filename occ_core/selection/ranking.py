@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from occ_core.arrays import Bools, Floats, Ints
-from occ_core.models.spec import ENSEMBLE
 from occ_core.selection.ensembles import Blend, blend_of, varied
 from occ_core.selection.matrix import ScoreMatrix, Subset
 from occ_core.selection.merit import cost_of, positive_costs, tied_with
@@ -53,7 +52,7 @@ class Ranking(ScoreMatrix):
         return self.blends[model].members.tolist() if model in self.blends else [model]
 
     def best_blend(self) -> Blend | None:
-        ranked = self.ranked([spec.method != ENSEMBLE for spec in self.specs])
+        ranked = self.ranked(self.without_ensembles())
         useful = ranked[(self.curves.auc[ranked] > 0.5) & ~self._constant[ranked]]
         members = varied(useful, [spec.family for spec in self.specs])
         if not len(members):
@@ -68,8 +67,8 @@ class Ranking(ScoreMatrix):
         """A first estimate of the share of positives, which the models' costs depend on."""
         if self.background != "unlabeled":
             return None
-        single = np.array([spec.method != ENSEMBLE for spec in self.specs])
-        return self.mixture(int(np.argmax(self.curves.auc * single))).share.value
+        single = self.without_ensembles()
+        return self.mixture(int(single[self.curves.auc[single].argmax()])).share.value
 
     @cached_property
     def _mean_cost(self) -> Floats:

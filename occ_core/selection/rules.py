@@ -4,34 +4,28 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from occ_core.arrays import Floats
+from occ_core.arrays import Floats, Ints
 from occ_core.selection.curves import Curves
 from occ_core.selection.goals import GOALS, Goal
 from occ_core.selection.metrics import cut_metrics, estimated_f1, estimated_precision
 
 NO_OPTIMISM = np.zeros(2)
+NEAR = 0.005  # a precision this close to the highest is as good, if it finds more
 
 
 @dataclass(frozen=True)
 class Cutter:
-    goal: Goal
-    share: float | None  # None if the rows that PPP counts hold no positives
-    rows: int  # how many of those the data has; the curves may hold a sample
+    """For goals that need no estimate of the share of positives."""
 
-    @property
-    def most_flagged(self) -> float | None:
-        """The PPP that the goal allows, if it sets a limit."""
-        return {"rows": self.goal.target / self.rows, "flagged": self.goal.target}.get(
-            self.goal.name
-        )
+    goal: Goal
 
     def cut(self, curves: Curves, model: int, optimism: Floats = NO_OPTIMISM) -> tuple[float, bool]:
         """The threshold, and whether it meets the goal; if not, it is the nearest.
 
         A promise of recall or precision must hold after `optimism` is taken off TPR and PPP.
         """
-        goal, share, met = self.goal, self.share or 0.0, True
-        if self.share is None and (goal.name == "balance" or GOALS[goal.name].needs_share):
+        goal, share, met = self.goal, 0.0, True
+        if goal.name == "balance" or GOALS[goal.name].needs_share:
             # Positives and known negatives together are like unlabeled rows of a known share.
             total = curves.positives + curves.unlabeled
             curves = replace(curves, flagged=curves.flagged + curves.hits, unlabeled=total)
@@ -47,12 +41,7 @@ class Cutter:
                 rank = len(tpr) - 1
             case "precision":
                 precision = estimated_precision(tpr - optimism[0], ppp - optimism[1], share)
-                met = bool(precision.max() >= goal.target)
-                rank = int(np.flatnonzero(precision >= min(goal.target, precision.max()))[-1])
-            case "rows" | "flagged":
-                limit = self.most_flagged or 0.0
-                met = bool(ppp[0] <= limit)
-                rank = int(np.flatnonzero(ppp <= max(limit, ppp[0]))[-1])
+                rank, met = loosest_with(precision, curves.flagged[model], goal.target)
             case "cost":
                 found = np.minimum(share * tpr, ppp)
                 rank = _last_best(goal.target * found - (ppp - found))
@@ -67,13 +56,29 @@ class Cutter:
         return float(curves.thresholds[model, rank]), met
 
 
-def cut_above(unlabeled: Floats, most_flagged: float) -> float | None:
-    """For a limit too tight to admit any held-out positive: the cut that fills it with the best
-    unlabeled rows. None if ties leave it empty."""
-    falling = np.sort(unlabeled)[::-1]
-    first_out = falling[int(most_flagged * len(falling) + 1e-9)]
-    admitted = falling[falling > first_out]
-    return float(admitted[-1] + first_out) / 2 if len(admitted) else None
+def loosest_with(precision: Floats, flagged: Ints, target: float) -> tuple[int, bool]:
+    """The last of these cuts to reach the precision, and whether one does; if not, the nearest."""
+    precision = np.where(flagged > 0, precision, precision.max())  # no row, so no mistake
+    met = bool(precision.max() >= target)
+    return int(np.flatnonzero(precision >= (target if met else precision.max() - NEAR))[-1]), met
+
+
+def cut_within(positives: Floats, others: Floats, most_flagged: float) -> tuple[float, bool]:
+    """The cut that flags as many rows as it may, but none below the last positive.
+
+    If ties leave it no row at all, it flags the best tied ones and fails.
+    """
+    scores = np.unique(np.r_[positives, others])
+    flagged = len(others) - np.sort(others).searchsorted(scores)
+    allowed = np.flatnonzero(flagged <= most_flagged * len(others) + 1e-9)
+    place = max(
+        allowed[0] if len(allowed) else len(scores) - 1, scores.searchsorted(positives.min())
+    )
+    score = float(scores[place])
+    # Inside the gap below the score, so that rounding cannot decide a row.
+    lower = scores[place - 1] if place else score - 2e-6 * (1 + abs(score))
+    cut = float(score + lower) / 2
+    return cut if cut > lower else score, bool(len(allowed))
 
 
 def _last_best(values: Floats) -> int:

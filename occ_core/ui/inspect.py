@@ -33,7 +33,7 @@ def histogram_panel(shown: Shown, refitted: bool) -> None:
             key=key,
             on_change=lambda: pick(choice.model, st.session_state[key]),
         )
-    threshold_histogram(shown.scores(training=refitted), choice)
+    threshold_histogram(shown.scores(training=refitted), choice, shown.precision())
     hint = " Look for a dip that parts a bump under the positives from the other rows."
     st.caption(
         f"Rows right of the line are flagged.{hint * (choice.background == 'unlabeled')} These "

@@ -18,6 +18,7 @@ from occ_core.searching.model import Model
 from occ_core.searching.result import SearchResult
 from occ_core.selection.choice import Choice
 from occ_core.selection.guarantee import Guarantee
+from occ_core.selection.precision import PrecisionCurve
 from occ_core.selection.subfronts import SubFront
 from occ_core.store.analyses import Store
 from occ_core.store.records import Search
@@ -78,7 +79,8 @@ class Shown:
         """What gives several sub-fronts: the method, and parameters."""
 
         def compute() -> list[str]:
-            counts = self.result.parameters.iloc[self._single_models()].nunique()
+            models = self.result.without_ensembles(self.criteria.models(self.result))
+            counts = self.result.parameters.iloc[models].nunique()
             return [
                 name for name in ("method", *varied_parameters(self.result)) if counts[name] > 1
             ]
@@ -89,7 +91,7 @@ class Shown:
         criteria = self.criteria
         parts = self.kept(
             ("sub-fronts", by, criteria.filters, criteria.pooled),
-            lambda: self.result.sub_fronts(by, self._single_models(), criteria.pooled),
+            lambda: self.result.sub_fronts(by, criteria.models(self.result), criteria.pooled),
         )
         return [replace(p, value=method_title(p.value)) for p in parts] if by == "method" else parts
 
@@ -100,6 +102,13 @@ class Shown:
             return scores
         found = self._of_model("training", lambda: training_scores(self.result, self._refitted()))
         return replace(scores, training=found)
+
+    def precision(self) -> PrecisionCurve | None:
+        share = self.criteria.share
+        return self._of_model(
+            ("precision", share),
+            lambda: self.result.precision(self.choice.model, positive_share=share),
+        )
 
     def model(self) -> Model:
         """The choice, refitted. Moving the threshold does not fit it again."""
@@ -147,10 +156,6 @@ class Shown:
         """`compute()`, cached. `key` must tell it from all else that this search could give."""
         value: Value = (_large if large else _small)(repr((self.search.key, key)), compute)
         return value
-
-    def _single_models(self) -> list[int]:
-        """An ensemble needs its members' fits, so keeping only it would save none."""
-        return [m for m in self.criteria.models(self.result) if m not in self.result.blends]
 
     def _refitted(self) -> Model:
         return self._of_model("model", lambda: self.result.fit(self.choice), large=True)

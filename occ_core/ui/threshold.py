@@ -12,18 +12,19 @@ from occ_core.figures.theme import CHOICE
 from occ_core.reporting.glossary import GLOSSARY
 from occ_core.reporting.summary import FLAGGED, ppp_term
 from occ_core.selection.choice import Choice, percent
+from occ_core.selection.precision import PrecisionCurve
 from occ_core.ui.charts import component, figure_data, web_file
 from occ_core.ui.shown import pick
 
 KEY = "threshold-histogram"
 
 
-def threshold_histogram(scores: Scores, choice: Choice) -> None:
+def threshold_histogram(scores: Scores, choice: Choice, precision: PrecisionCurve | None) -> None:
     def released() -> None:
         if (threshold := st.session_state[KEY].threshold) is not None:
             pick(choice.model, threshold)
 
-    stops, place = scores.stops(choice.threshold, choice.positive_share)
+    stops, place = scores.stops(choice.threshold, precision)
     data = figure_data(figures.histogram_figure(scores), "Histogram of the chosen model's scores")
     data |= {
         "thresholds": stops["threshold"].tolist(),

@@ -53,7 +53,9 @@ def test_a_filter_limits_the_candidates(result):
 
 def test_every_stop_of_the_slider_counts_all_rows(result):
     choice = result.recommend()
-    stops, place = figures.scores_of(result, choice.model).stops(choice.threshold, 0.25)
+    scores = figures.scores_of(result, choice.model)
+    stops, place = scores.stops(choice.threshold, result.precision(choice.model))
+    assert stops["precision"][place] == pytest.approx(choice.precision.value)
     accepted = result.scores[choice.model] >= stops[["threshold"]].to_numpy()
     assert (stops["hits"] == accepted[:, result.y == 1].sum(axis=1)).all()
     assert (stops["flagged"] == accepted[:, result.y == 0].sum(axis=1)).all()

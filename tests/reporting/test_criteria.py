@@ -34,7 +34,7 @@ def test_a_parameter_filter_spares_models_without_that_parameter(result):
 def test_a_filter_tells_a_set_value_from_the_default():
     grid = {"logistic": [{"C": [1]}, {"C": [1], "scaling": ["rank"]}], "gauss_dd": {}}
     result = occ.search(source_of(blobs()).dataset(), grid=grid)
-    for value, models in {"unset": [0, 2], "rank": [1, 2]}.items():
+    for value, models in {"all": [0, 2], "rank": [1, 2]}.items():
         criteria = Criteria.from_view({"only": {"scaling": [value]}}, result)
         assert criteria.models(result).tolist() == models
 

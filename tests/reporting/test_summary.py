@@ -51,7 +51,8 @@ def test_only_an_entered_share_is_called_one(result):
     clipped = replace(result.recommend(), precision=Estimate(1.0, 1.0, 1.0))
     assert details(clipped)["precision"] == ""
     entered = details(result.recommend(positive_share=0.2))
-    assert entered["precision"] == entered["share"] == "from the share you entered"
+    assert entered["share"] == "from the share you entered"
+    assert "%" in entered["precision"]  # where the positives lie is still unsure
 
 
 def test_an_entered_share_ends_the_doubts_about_the_estimated_one(result):
@@ -70,7 +71,7 @@ def test_with_no_row_flagged_there_is_no_precision():
     assert "F1" not in summary.choice_line(apart, choice)
     front = tables.front_table(figures.candidates_of(apart), 0.1)
     assert front["precision"].isna().tolist() == [True]
-    stops, _ = figures.scores_of(apart, 0).stops(choice.threshold, 0.1)
+    stops, _ = figures.scores_of(apart, 0).stops(choice.threshold, apart.precision(0))
     assert (stops["precision"].isna() == (stops["flagged"] == 0)).all()
     assert summary.ties_line(apart, 0) == "This is the only model of the search."
 

@@ -53,6 +53,25 @@ def test_limits_are_met_and_no_more(large):
     assert 0.2 * tpr / ppp == pytest.approx(0.7, abs=0.03)
 
 
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("rows", [1, 10, 50, 200, 600])
+def test_a_limit_on_rows_is_filled_and_its_precision_is_right(rows, seed):
+    scores, y, truth = noisy_models(np.random.default_rng(seed), gap=4, noise=0.2)
+    choice = advisor(scores, y).recommend("rows", rows)
+    flagged = (scores[choice.model] >= choice.threshold) & (y == 0)
+    assert flagged.sum() == rows or (choice.tpr == 1 and flagged.sum() < rows)
+    assert choice.expected_ppp.value == choice.ppp
+    assert choice.precision.value == pytest.approx(truth[flagged].mean(), abs=0.12)
+
+
+def test_no_other_goal_beats_the_nearest_precision():
+    result = advisor(*noisy_models(np.random.default_rng(0), gap=2)[:2])
+    nearest = result.recommend("precision", 1.0)
+    others = [result.recommend("flagged", limit).precision.value for limit in (0.02, 0.05, 0.1)]
+    assert not nearest.goal_met
+    assert nearest.precision.value >= max(others) - 0.005
+
+
 def test_customary_rules(large):
     assert large.recommend("lowest").tpr == 1
     assert large.recommend("percentile").tpr == 0.9

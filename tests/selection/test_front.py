@@ -61,6 +61,13 @@ def test_metrics_of_a_worked_cut():
     assert cut[list(expected)].to_dict() == pytest.approx(expected)
 
 
+def test_sub_fronts_count_the_default_scaling_and_no_ensemble():
+    specs = [Spec("logistic"), Spec("logistic", {"scaling": "rank"}), Spec("ensemble")]
+    result = advisor(np.random.default_rng(0).normal(size=(3, 40)), np.arange(40) < 10, specs=specs)
+    assert [part.value for part in result.sub_fronts("scaling")] == ["all", "rank"]
+    assert [(part.value, part.fits_saved) for part in result.sub_fronts()] == [("logistic", 0)]
+
+
 def test_sub_fronts_say_what_fixing_a_value_loses():
     scores, y, _ = noisy_models(np.random.default_rng(2), models=4)
     scores[2:] = np.random.default_rng(3).normal(size=scores[2:].shape)

@@ -69,12 +69,14 @@ def test_each_offered_goal_can_be_shown(scene):
         assert app.subheader[0].value == result.recommend(goal).sentence
 
 
-def test_sub_fronts_leave_out_the_ensemble_and_what_cannot_be_split():
+def test_sub_fronts_leave_out_the_ensemble_and_what_does_not_vary():
     grid = {"logistic": [{"C": [0.1, 1]}, {"C": [1], "scaling": ["rank"]}], "knndd": {"k": [3]}}
     analysis, result = searched(Store(), grid=grid, ensembles=True)
     app = show("front", analysis, by="method")
     assert result.blends
-    assert app.selectbox(key="by").options == ["Sub-fronts by method", "Sub-fronts by C"]
+    assert app.selectbox(key="by").options == [
+        f"Sub-fronts by {name}" for name in ("method", "C", "scaling")
+    ]
     saved = app.dataframe[0].value.set_index("method")["Fits saved"].to_dict()
     assert saved == {"Logistic regression": 5, "Nearest neighbours": 15}
 
