@@ -28,7 +28,7 @@ from occ_core.errors import OccError
 
 BLOCK = 2**24
 # Each block costs some time per column, so a wide table is read in larger ones.
-COLUMNS_PER_BLOCK, MOST_BLOCKS = 1000, 4
+COLUMNS_PER_BLOCK, MOST_BLOCKS = 1000, 2
 # Arrow converts a piece column by column, which is quick only while the piece stays in cache.
 PARSED_BYTES = 2**14  # per column
 HEAD_CHARACTERS = 2**18

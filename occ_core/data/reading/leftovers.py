@@ -62,8 +62,9 @@ def _blank_rows(batch: Batch) -> Ints:
     for column in batch.columns:
         if not len(rows):
             break
-        cells = pc.utf8_trim_whitespace(column.take(rows)).fill_null("")
-        rows = rows[pc.equal(cells, "").to_numpy(zero_copy_only=False)]
+        cells = column if len(rows) == len(column) else column.take(rows)
+        blank = pc.or_(pc.utf8_is_space(cells), pc.equal(cells, "")).fill_null(True)
+        rows = rows[np.asarray(blank)] if blank.true_count else rows[:0]
     return rows
 
 
