@@ -37,7 +37,7 @@ PROBE_ROWS = 2_000, 10_000
 PEER_SECONDS = 0.6  # a peer may be stopped after this long
 WHOLE_SECONDS = 3  # a peer's fit that is expected to take less scores all the rows
 CLEAR_LEAD = 10  # a race closer than this is run to the end of a fold, or of the rows
-REPEAT_BELOW = 0.15  # seconds; shorter jobs get the best of three runs
+REPEAT_BELOW = 0.4  # seconds; shorter jobs get the best of three runs
 SETTLE_SECONDS = 0.15  # for the BLAS threads of the last job to stop spinning
 
 

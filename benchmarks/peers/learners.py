@@ -22,7 +22,8 @@ from occ_core.arrays import Floats, Ints
 from occ_core.models.catalogue import make
 from occ_core.models.catalogue.entry import Params
 from occ_core.models.maxent_features import MOST_PAIRED
-from occ_core.models.shared_mixture import MOST_AXES, PRIOR_ROWS, STEPS
+from occ_core.models.shared_mixture import MOST_AXES
+from occ_core.numerics.groups import PRIOR_ROWS, RIDGE, STEPS
 
 _FEATURES = {"l": "linear", "q": "quadratic", "h": "hinge", "p": "product"}
 _ELAPID_ROWS = 5_000  # it holds every feature of every row that it scores
@@ -108,7 +109,11 @@ def shared_mixture(params: Params, X: Floats, y: Ints, X_new: Floats) -> Floats:
         X, X_new = axes.transform(X), axes.transform(X_new)
     for seed in range(ours.restarts):
         model = GaussianMixture(
-            ours.n_components, max_iter=STEPS, init_params="k-means++", random_state=seed
+            ours.n_components,
+            reg_covar=RIDGE * X.var(axis=0).mean(),
+            max_iter=STEPS,
+            init_params="k-means++",
+            random_state=seed,
         )
         with warnings.catch_warnings(action="ignore"):
             shares = model.fit(X).predict_proba(X)

@@ -56,6 +56,8 @@ class Scorer(OutlierMixin, BaseEstimator):
 
     offset_: float
     n_features_in_: int
+    # Whether NaN or infinity in a row always spoils its score, which is quicker to check.
+    shows_gaps: ClassVar[bool] = False
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         """Learn the scores and the threshold, `offset_`. Without `y`, all rows are positives."""
@@ -93,9 +95,12 @@ class Scorer(OutlierMixin, BaseEstimator):
         check_is_fitted(self)
         rows = validate_data(self, X, **ROWS, reset=False, ensure_all_finite=False)
         # scikit-learn's own check takes as long as some methods' scores, so it only names a fault.
-        if not _surely_finite(rows):
+        if not (self.shows_gaps or _surely_finite(rows)):
             assert_all_finite(rows, input_name="X")
         scores = self._score(rows)
+        if np.isfinite(scores).all():
+            return scores
+        assert_all_finite(rows, input_name="X")
         # Only a row so far out that its distances overflow has no finite score.
         return np.where(np.isfinite(scores), scores, -1e300)
 

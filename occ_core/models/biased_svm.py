@@ -33,8 +33,6 @@ class BiasedSVM(KernelMachine, Learner):
     The score is libsvm's decision value, and the model's own threshold is 0.
     """
 
-    stored_rows = 2048  # it has more support vectors than a sphere, so needs more of the matrix
-
     def __init__(
         self,
         gamma: float | None = None,

@@ -18,6 +18,7 @@ class EllipsoidDescription(GridDescription):
 
     reg: float | None
     min_targets = MIN_ROWS_FOR_SCALES
+    shows_gaps = True
 
     def _estimate(self, targets: Floats) -> Ellipsoid:
         """The centre and covariance, before shrinkage."""

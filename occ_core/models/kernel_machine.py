@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -10,8 +10,10 @@ from occ_core.arrays import Floats, Ints
 from occ_core.models.base import Outcome, attempt, require_state
 from occ_core.models.grids import GridScorer, grouped
 from occ_core.numerics.distances import typical_squared_distance
-from occ_core.numerics.gram import FEW_ROWS, STORED_ROWS, Gram, grams
+from occ_core.numerics.gram import Gram, grams
 from occ_core.numerics.kernels import Kernel, kernel_sum, kernel_sums
+
+DENSE_ROWS = 2048
 
 
 class KernelMachine(GridScorer):
@@ -24,7 +26,6 @@ class KernelMachine(GridScorer):
     support_vectors_: Floats
     weights_: Floats
     intercept_: float
-    stored_rows: ClassVar[int] = FEW_ROWS  # in a single fit
 
     @classmethod
     def _score_models(
@@ -39,7 +40,12 @@ class KernelMachine(GridScorer):
 
         outcomes: dict[Self, Outcome] = {}
         terms, solved = [], []
-        for kernel, gram in zip(by_kernel, grams(by_kernel, rows, STORED_ROWS), strict=True):
+        matrices = grams(
+            by_kernel,
+            rows,
+            lambda kernel: len(by_kernel[kernel]) > 2 or cls._is_dense(kernel, rows),
+        )
+        for kernel, gram in zip(by_kernel, matrices, strict=True):
             earlier: list[Any] = []
             columns = []
             for model in sorted(by_kernel[kernel], key=lambda model: model._turn()):
@@ -59,7 +65,7 @@ class KernelMachine(GridScorer):
 
     def _fit_rows(self, rows: Floats, signs: Floats) -> None:
         self._choose_kernel(rows, _spread(rows))
-        (gram,) = grams([self._kernel()], rows, self.stored_rows)
+        (gram,) = grams([self._kernel()], rows, lambda kernel: self._is_dense(kernel, rows))
         self._keep_support(rows, self._solve(gram, signs, []))
 
     def _keep_support(self, rows: Floats, weights: Floats) -> None:
@@ -87,6 +93,11 @@ class KernelMachine(GridScorer):
 
     def _kernel(self) -> Kernel:
         raise NotImplementedError
+
+    @classmethod
+    def _is_dense(cls, kernel: Kernel, rows: Floats) -> bool:
+        """Whether so many rows will get a weight that one model gains from a stored matrix."""
+        return len(rows) <= DENSE_ROWS
 
     def _turn(self) -> tuple[float, ...]:
         """Models of one kernel are solved in this order."""

@@ -11,7 +11,7 @@ from occ_core.errors import OccError
 from occ_core.models.catalogue.entry import Params
 from occ_core.models.description import Description
 from occ_core.models.thresholds import log_density_threshold
-from occ_core.numerics.mixture import Mixture, extend_mixture, fit_mixture, whiteners_of
+from occ_core.numerics.mixture import Mixture, extend_mixture, fit_mixture, whitener
 from occ_core.numerics.spectrum import MIN_ROWS_FOR_SCALES, column_scales
 from occ_core.numerics.threads import map_blocks, rows_per_block
 
@@ -105,8 +105,7 @@ class MogDD(Description):
         # The background needs the ridge only where the rows alone leave a direction flat.
         if self.covariance == "full":
             spread = 10 * np.atleast_2d(np.cov(Z.T))
-            ridge = 10 * self._ridge * (np.linalg.eigvalsh(spread)[0] < 1e-6)
-            shape = whiteners_of(spread[None], ridge)[0]
+            shape = whitener(spread, 10 * self._ridge * (np.linalg.eigvalsh(spread)[0] < 1e-6))
         else:
             shape = (10 * np.maximum(Z.var(axis=0, ddof=1), self._ridge)) ** -0.5
         examples = Z[len(targets) :]

@@ -32,7 +32,6 @@ class Moments(NamedTuple):
 class MpmDD(KernelMachine, Description):
     """The sum of RBF kernels whose mean over the targets is highest for its spread."""
 
-    stored_rows = MOST_CENTRES
     _tolerance = 1e-9  # of conjugate gradients
 
     def __init__(

@@ -23,6 +23,7 @@ class PcaDD(GridDescription):
     """
 
     few_cells = 100_000
+    shows_gaps = True
 
     def __init__(
         self,
@@ -91,6 +92,7 @@ def _score_subspaces(
     trailing = np.arange(axes.shape[1]) >= np.array([[n] for n, _ in settings])
     counted = (trailing == inside).astype(float)
 
+    @np.errstate(invalid="ignore")
     def measure(block: Floats) -> Floats:
         centred, whole = _centre(np.ascontiguousarray(block), center)
         along = axes.T @ centred.T

@@ -6,7 +6,10 @@ from occ_core.arrays import Floats
 from occ_core.models.catalogue.entry import Params
 from occ_core.models.gaussian import EllipsoidDescription
 from occ_core.numerics.ellipsoid import Ellipsoid
+from occ_core.numerics.neighbours import distinct_rows
 from occ_core.numerics.robust import mcd, tyler
+
+MOST_LEVERAGE = 0.22  # beyond this, only refits tell how far out a fresh row lies
 
 
 class RobustGaussDD(EllipsoidDescription):
@@ -26,6 +29,15 @@ class RobustGaussDD(EllipsoidDescription):
 
     def _estimate(self, targets: Floats) -> Ellipsoid:
         return tyler(targets, self.tol)
+
+    def _held_out_scores(self, targets: Floats, outliers: Floats) -> Floats:
+        """Leave-one-out to first order: Tyler's weights give every row the same leverage."""
+        (n, d), copy_of = targets.shape, distinct_rows(targets)[1]
+        shares = np.bincount(copy_of)[copy_of] / n
+        if shares.max() * (d + 1) > MOST_LEVERAGE:
+            return super()._held_out_scores(targets, outliers)
+        remaining = 1 - (1 - self.shrinkage_) * (d + 1) * shares
+        return self._score(targets) / (1 - shares) / remaining
 
     def _refit_params(self) -> Params:
         return {"tol": max(self.tol, 0.03)}
@@ -55,4 +67,4 @@ class McdGaussDD(EllipsoidDescription):
         return mcd(targets, self.support_fraction, self.restarts, rng)
 
     def _refit_params(self) -> Params:
-        return {"restarts": min(self.restarts, 50)}
+        return {"restarts": min(self.restarts, 12)}

@@ -10,13 +10,10 @@ from sklearn.utils.extmath import randomized_svd
 from occ_core.arrays import Bools, Floats, Ints
 from occ_core.models.grids import GridLearner
 from occ_core.numerics.clustering import assign
-from occ_core.numerics.mixture import Mixture, normalise
+from occ_core.numerics.groups import fit_groups, quadratic_terms, shares_of
 from occ_core.numerics.threads import map_blocks, rows_per_block
 
 MOST_AXES = 12
-STEPS = 12  # of EM; averaging over restarts gains more than further steps do
-RIDGE = 0.01
-PRIOR_ROWS = 0.1  # of either class in every group, so that no ratio is 0 or infinite
 
 
 class Plane(NamedTuple):
@@ -31,8 +28,7 @@ class Plane(NamedTuple):
 class SharedMixture(GridLearner):
     """Scores by the log-odds of the positives' density against the other rows'.
 
-    `mixtures_` holds the weights, means and whiteners of each restart, for the other rows.
-    `ratios_` is how many times more of the positives each group holds.
+    `coefficients_` and `ratios_` are those of `fit_groups`.
     """
 
     path = "n_components"
@@ -59,47 +55,39 @@ class SharedMixture(GridLearner):
             axes = randomized_svd(weighted, MOST_AXES, n_iter=3, random_state=0)[2].T
         Z = centred @ axes
         spread = float(np.sqrt(np.mean(np.square(Z)))) or 1.0
-        return Plane(center, axes / spread / unit, np.asfortranarray(Z / spread), y > 0)
+        return Plane(center, axes / spread / unit, Z / spread, y > 0)
 
     def _fit(self, X: Floats, y: Ints) -> None:
         self._fit_plane(self._prepare(X, y))
 
     def _fit_plane(self, plane: Plane) -> Self:
         rng = np.random.default_rng(self.random_state)
-        runs = [_run(plane, int(self.n_components), rng) for _ in range(int(self.restarts))]
+        starts = [_start(plane, int(self.n_components), rng) for _ in range(int(self.restarts))]
+        shares = (np.array(starts) == np.arange(self.n_components)[:, None, None]).astype(float)
         self.center_, self.axes_ = plane.center, plane.axes
-        self.mixtures_ = [[run.weights, run.means, run.whiteners] for run, _ in runs]
-        self.ratios_ = [ratios for _, ratios in runs]
+        self.coefficients_, self.ratios_ = fit_groups(plane.Z, plane.positive, shares)
         return self
 
     def _score(self, X: Floats) -> Floats:
         def measure(block: Floats) -> Floats:
-            Z, chance = (block - self.center_) @ self.axes_, np.zeros(len(block))
-            for arrays, ratios in zip(self.mixtures_, self.ratios_, strict=True):
-                odds = ratios @ normalise(Mixture(*arrays).log_parts(Z))[1]
-                chance += odds / (1 + odds)
-            return np.asarray(logit(chance / len(self.ratios_)))
+            terms = quadratic_terms((block - self.center_) @ self.axes_)
+            odds = np.einsum("kr,krn->rn", self.ratios_, shares_of(self.coefficients_, terms))
+            return np.asarray(logit((odds / (1 + odds)).mean(axis=0)))
 
-        return map_blocks(measure, X, rows_per_block(max(X.shape[1], self.mixtures_[0][1].size)))
+        return map_blocks(
+            measure,
+            X,
+            rows_per_block(max(X.shape[1], *self.coefficients_.shape, self.ratios_.size)),
+        )
 
     @classmethod
     def _score_path(cls, models: Sequence[Self], shared: Plane, X_new: Floats) -> Floats:
         return np.array([model._fit_plane(shared)._score(X_new) for model in models])
 
 
-def _run(plane: Plane, count: int, rng: np.random.Generator) -> tuple[Mixture, Floats]:
-    """EM from groups around random rows, of which a third are positives."""
-    Z, positive = plane.Z, plane.positive
+def _start(plane: Plane, count: int, rng: np.random.Generator) -> Ints:
+    """Each row's group: that of the nearest of some random rows, a third of them positives."""
     first = max(count // 3, 1)
-    seeds = np.r_[
-        rng.permutation(Z[positive])[:first], rng.permutation(Z[~positive])[: count - first]
-    ]
-    shares = (assign(Z, seeds) == np.arange(len(seeds))[:, None]).astype(float)
-    for _ in range(STEPS):
-        groups = Mixture.from_shares(Z, shares, "full", RIDGE, pooled_rows=Z.shape[1])
-        positives, others = (
-            (shares @ side + PRIOR_ROWS) / side.sum() for side in (positive, ~positive)
-        )
-        mixture, ratios = Mixture(others, groups.means, groups.whiteners), positives / others
-        shares = normalise(mixture.log_parts(Z) + np.log(ratios)[:, None] * positive)[1]
-    return mixture, ratios
+    sides = (plane.positive, first), (~plane.positive, count - first)
+    seeds = [rng.permutation(np.flatnonzero(side))[:wanted] for side, wanted in sides]
+    return assign(plane.Z, plane.Z[np.concatenate(seeds)])

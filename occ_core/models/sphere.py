@@ -7,10 +7,13 @@ from occ_core.models.background import threshold_above
 from occ_core.models.description import Description
 from occ_core.models.kernel_machine import KernelMachine
 from occ_core.numerics.gram import Gram, LazyGram
-from occ_core.numerics.kernels import Radial
+from occ_core.numerics.kernels import Kernel, Radial
 from occ_core.numerics.qp import Solution, level_of
 from occ_core.numerics.span import left_out_depths
 from occ_core.numerics.sphere import move_sphere, smallest_sphere
+
+# If a row's kernel values add up to fewer rows than this, most rows end up on the surface.
+FEW_NEIGHBOURS = 30
 
 
 class Sphere(KernelMachine, Description):
@@ -30,6 +33,11 @@ class Sphere(KernelMachine, Description):
     def _score_at(self, depths: Floats) -> Floats:
         """The scores of rows whose gradient is `depths` above that on the surface."""
         raise NotImplementedError
+
+    @classmethod
+    def _is_dense(cls, kernel: Kernel, rows: Floats) -> bool:
+        sample = rows[:: 1 + len(rows) // 128]
+        return bool(kernel.matrix(sample[::2], sample[1::2]).mean() * len(rows) < FEW_NEIGHBOURS)
 
     def _learn(self, X: Floats, y: Ints) -> None:
         self._fit_rows(*self._training_rows(X, y))

@@ -12,6 +12,7 @@ from occ_core.numerics.distances import distances_to
 from occ_core.numerics.gram import Gram
 from occ_core.numerics.kernels import Custom, Kernel, Linear, Polynomial, Radial
 from occ_core.numerics.qp import Solution
+from occ_core.numerics.spectrum import column_medians
 from occ_core.numerics.sphere import centre_norm
 from occ_core.numerics.threads import map_blocks, rows_per_block
 
@@ -58,7 +59,7 @@ class SVDD(Sphere):
         elif self.kernel in ("rbf", "exponential"):
             self.sigma_ = float(self.sigma or spread() ** 0.5)
         else:
-            self.origin_ = np.median(rows[:: 1 + len(rows) // 100], axis=0)
+            self.origin_ = column_medians(rows[:: 1 + len(rows) // 15])
 
     def _kernel(self) -> Kernel:
         if callable(self.kernel):

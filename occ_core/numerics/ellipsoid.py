@@ -70,6 +70,7 @@ def squared_mahalanobis(ellipsoids: Sequence[Ellipsoid], X: Floats) -> Floats:
     precisions = 1 / np.array([ellipsoid.variances for ellipsoid in ellipsoids])
     rests = np.array([[ellipsoid.rest] for ellipsoid in ellipsoids])
 
+    @np.errstate(invalid="ignore")
     def measure(block: Floats) -> Floats:
         centred = block - first.center
         squares = np.square(projection @ centred.T)

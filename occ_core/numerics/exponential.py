@@ -19,10 +19,10 @@ SERIES = tuple(
 HIGHEST_TERM = log(2) ** 12 / factorial(12)
 
 
-def decay(values: Floats, rate: float, out: Floats | None = None) -> Floats:
-    """exp(-rate * values) for C-ordered values that are not negative."""
+def decay(values: Floats, rate: float, out: Floats | None = None, root: bool = False) -> Floats:
+    """exp(-rate * values), or of their roots, for C-ordered values that are not negative."""
     out = np.empty(values.shape) if out is None else out
-    _decay(values.reshape(-1), min(float(rate), FARTHEST), out.reshape(-1))
+    _decay(values.reshape(-1), min(float(rate), FARTHEST), root, out.reshape(-1))
     return out
 
 
@@ -40,6 +40,10 @@ def exp_negative(x: float) -> float:
 
 
 @vectorised
-def _decay(values: Floats, rate: float, out: Floats) -> None:
-    for k in range(len(values)):
-        out[k] = exp_negative(-rate * values[k])
+def _decay(values: Floats, rate: float, root: bool, out: Floats) -> None:
+    if root:  # outside the loop, which would otherwise take every root and then discard it
+        for k in range(len(values)):
+            out[k] = exp_negative(-rate * np.sqrt(values[k]))
+    else:
+        for k in range(len(values)):
+            out[k] = exp_negative(-rate * values[k])

@@ -1,6 +1,6 @@
 """The kernel matrix of the training rows: held in memory, or computed piece by piece."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +11,7 @@ from occ_core.numerics.kernels import Kernel, Radial, kernel_sum
 
 # No more rows than this are held as a full matrix (128 MB).
 STORED_ROWS = 4096
-# Beyond this, a single model is quicker if it computes only the values it needs.
+# Beyond this, a model with few support vectors is quicker if it computes only what it needs.
 FEW_ROWS = 512
 
 
@@ -26,6 +26,10 @@ class StoredGram:
         return self.values.take(rows, axis=0).take(columns, axis=1)
 
     def times(self, weights: Floats) -> Floats:
+        used = np.flatnonzero(weights)
+        # The matrix is symmetric, and reading all of it is slow once it outgrows the cache.
+        if len(weights) > FEW_ROWS and len(used) < len(weights) / 4:
+            return weights[used] @ self.values[used]
         return self.values @ weights
 
 
@@ -49,11 +53,21 @@ class LazyGram:
 Gram = StoredGram | LazyGram
 
 
-def grams(kernels: Collection[Kernel], rows: Floats, stored_rows: int) -> Iterator[Gram]:
-    """Each kernel's matrix in turn. The next one overwrites it, so do not keep it."""
+def grams(
+    kernels: Collection[Kernel], rows: Floats, is_needed: Callable[[Kernel], bool]
+) -> Iterator[Gram]:
+    """Each kernel's matrix in turn. The next one overwrites it, so do not keep it.
+
+    Of many rows, a matrix is stored only if the solver will need much of it.
+    """
     distances = values = None
     for kernel in kernels:
-        if isinstance(kernel, Radial) and len(rows) <= stored_rows:
+        is_cheap = len(rows) <= FEW_ROWS or distances is not None
+        if (
+            isinstance(kernel, Radial)
+            and len(rows) <= STORED_ROWS
+            and (is_cheap or is_needed(kernel))
+        ):
             distances = squared_distances(rows, rows) if distances is None else distances
             values = kernel.of_distances(distances, out=values)
             yield StoredGram(values)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from occ_core.arrays import Floats
+from occ_core.arrays import Floats, Ints
 from occ_core.errors import OccError
 from occ_core.numerics.distances import distances_to, squared_distances
 from occ_core.numerics.exponential import decay
@@ -35,7 +35,7 @@ class Radial(Kernel):
 
     def of_distances(self, distances: Floats, out: Floats | None = None) -> Floats:
         """The kernel's values at the given squared distances."""
-        return decay(distances if self.squared else np.sqrt(distances), self.rate, out)
+        return decay(distances, self.rate, out, root=not self.squared)
 
     def matrix(self, A: Floats, B: Floats) -> Floats:
         return self.of_distances(squared_distances(A, B))
@@ -51,7 +51,8 @@ class Linear(Kernel):
     origin: tuple[float, ...]
 
     def matrix(self, A: Floats, B: Floats) -> Floats:
-        return np.subtract(A, self.origin) @ np.subtract(B, self.origin).T
+        origin = np.array(self.origin)
+        return (A - origin) @ (B - origin).T
 
     def diagonal(self, X: Floats) -> Floats:
         X = np.subtract(X, self.origin)
@@ -100,23 +101,25 @@ def kernel_sums(X: Floats, rows: Floats, terms: Sequence[tuple[Kernel, Floats]])
     Each term is a kernel and a matrix of weights with one column per model. The result has
     the columns of all terms side by side. Radial kernels share their distances.
     """
-    used = np.flatnonzero(np.any([weights.any(axis=1) for _, weights in terms], axis=0))
+    # Rows that many terms use come first, so that a term with few rows can skip the later tiles.
+    uses = np.sum([weights.any(axis=1) for _, weights in terms], axis=0)
+    used = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)]
     ends = np.cumsum([0, *(weights.shape[1] for _, weights in terms)])
     radial = any(isinstance(kernel, Radial) for kernel, _ in terms)
     tiles = [
-        (rows[part], distances_to(rows[part]), [weights[part] for _, weights in terms])
+        (rows[part], distances_to(rows[part]), _active(terms, part))
         for part in (used[start : start + TILE_ROWS] for start in range(0, len(used), TILE_ROWS))
     ]
 
     @np.errstate(over="ignore", invalid="ignore")
     def sums(block: Floats) -> Floats:
         totals = np.zeros((len(block), ends[-1]))
-        for tile, measure, tile_weights in tiles:
+        for tile, measure, active in tiles:
             # As one allocation, this stays with the process instead of being paged in anew.
             distances, values = np.empty((2, len(block), len(tile)))
             if radial:
                 measure(block, out=distances)
-            for place, ((kernel, _), weights) in enumerate(zip(terms, tile_weights, strict=True)):
+            for place, kernel, weights in active:
                 if isinstance(kernel, Radial):
                     K = kernel.of_distances(distances, out=values)
                 else:
@@ -125,6 +128,12 @@ def kernel_sums(X: Floats, rows: Floats, terms: Sequence[tuple[Kernel, Floats]])
         return totals
 
     return map_blocks(sums, X, rows_per_block(max(len(used[:TILE_ROWS]), X.shape[1])))
+
+
+def _active(terms: Sequence[tuple[Kernel, Floats]], rows: Ints) -> list[tuple[int, Kernel, Floats]]:
+    """The place, kernel and weights of each term that uses any of these rows."""
+    parts = [(place, kernel, weights[rows]) for place, (kernel, weights) in enumerate(terms)]
+    return [part for part in parts if part[2].any()]
 
 
 def kernel_sum(X: Floats, rows: Floats, kernel: Kernel, weights: Floats) -> Floats:

@@ -24,25 +24,16 @@ class Mixture:
     whiteners: Floats
 
     @classmethod
-    def from_shares(
-        cls, Z: Floats, shares: Floats, covariance: str, ridge: float, pooled_rows: int = 0
-    ) -> Self:
-        """The M-step. `shares` has one row per component: how much of each row of Z it owns.
-
-        A full covariance is averaged with that of all components, worth `pooled_rows` rows.
-        """
+    def from_shares(cls, Z: Floats, shares: Floats, covariance: str, ridge: float) -> Self:
+        """The M-step. `shares` has one row per component: how much of each row of Z it owns."""
         totals = shares.sum(axis=1) + 1e-10
         shares = shares / totals[:, None]
         means = shares @ Z
         if covariance == "full":
-            spreads = np.empty((len(means), Z.shape[1], Z.shape[1]))
+            whiteners = np.empty((len(means), Z.shape[1], Z.shape[1]))
             for k, roots in enumerate(np.sqrt(shares)):
                 weighted = (Z.T - means[k, :, None]) * roots
-                spreads[k] = weighted @ weighted.T
-            if pooled_rows:
-                pull = (pooled_rows / (totals + pooled_rows))[:, None, None]
-                spreads += pull * (np.average(spreads, axis=0, weights=totals) - spreads)
-            whiteners = whiteners_of(spreads, ridge)
+                whiteners[k] = whitener(weighted @ weighted.T, ridge)
         else:
             variances = np.maximum(shares @ np.square(Z) - np.square(means), 0.0)
             if covariance == "sphr":
@@ -81,10 +72,9 @@ class Mixture:
         return map_blocks(lambda block: normalise(self.log_parts(block))[0], Z, size)
 
 
-def whiteners_of(covariances: Floats, ridge: float) -> Floats:
-    """The inverse Cholesky factor of each covariance plus a ridge."""
-    factors = np.linalg.cholesky(covariances + ridge * np.eye(covariances.shape[1]))
-    return np.array([dtrtri(factor, lower=True)[0] for factor in factors])
+def whitener(covariance: Floats, ridge: float) -> Floats:
+    """The inverse Cholesky factor of the covariance plus a ridge."""
+    return dtrtri(np.linalg.cholesky(covariance + ridge * np.eye(len(covariance))), lower=True)[0]
 
 
 def normalise(log_parts: Floats) -> tuple[Floats, Floats]:

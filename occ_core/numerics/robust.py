@@ -110,6 +110,9 @@ def _reopened(fitted: Ellipsoid, X: Floats) -> Ellipsoid:
     out, and a threshold that accepts them would accept everything.
     """
     flat = fitted.variances < 1e-6 * min(fitted.mean_variance or 1.0, 1.0)
+    # An iteration may stop while an axis along such columns is still shrinking.
+    mostly_equal = np.mean(column_medians(X) == X, axis=0) > 0.5
+    flat |= np.square(fitted.axes[mostly_equal]).sum(axis=0) > 0.9
     if not flat.any():
         return fitted
     Z = (X - fitted.center) / fitted.scale

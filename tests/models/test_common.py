@@ -124,3 +124,13 @@ def test_positives_score_above_other_rows(name):
     model = make(name).fit(*problem(6))
     like, unlike = np.random.default_rng(2).normal(size=(2, 200, 6))
     assert np.median(model.score_samples(like)) > np.median(model.score_samples(unlike + 2.5))
+
+
+@pytest.mark.parametrize("name", METHODS)
+@pytest.mark.parametrize("bad", [np.nan, np.inf, -np.inf])
+def test_a_gap_in_any_column_is_refused(name, bad):
+    X = np.random.default_rng(0).normal(size=(60, 3)) * [1, 1, 0]
+    model = make(name).fit(X, np.arange(60) < 30)
+    for column in range(3):
+        with pytest.raises(ValueError, match=r"NaN|infinity"):
+            model.score_samples(np.where(np.arange(3) == column, bad, X[:2]))

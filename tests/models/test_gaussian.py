@@ -109,8 +109,11 @@ def test_mcd_ignores_planted_strays(rows, columns, away):
 
 
 @pytest.mark.parametrize("name", ROBUST)
-@pytest.mark.parametrize("ones", [0.15, 0.22, 0.3])
-def test_a_mostly_constant_column_does_not_open_the_boundary(name, ones):
-    rng = np.random.default_rng(0)
+@pytest.mark.parametrize("ones", [0.12, 0.15, 0.22, 0.3])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_mostly_constant_column_does_not_open_the_boundary(name, ones, seed):
+    rng = np.random.default_rng(seed)
     X = np.column_stack([rng.normal(size=(300, 2)), rng.random(300) < ones])
-    assert list(make(name).fit(X).predict([[0, 0, 0], [12, 0, 0]])) == [1, -1]
+    queries = [[0, 0, 0], [0, 0, 1], [12, 0, 0]]
+    assert list(make(name, fracrej=0.05).fit(X).predict(queries)) == [1, 1, -1]
+    assert list(make(name).fit(X).predict(queries[::2])) == [1, -1]

@@ -33,3 +33,15 @@ def test_many_rows_need_only_some_of_the_folds(name):
 def test_copies_of_rows_do_not_tighten_the_threshold(name):
     X, fresh = np.split(np.random.default_rng(0).normal(size=(1300, 4)), [300])
     assert np.mean(make(name, fracrej=0.1).fit(np.tile(X, (6, 1))).predict(fresh) == -1) < 0.17
+
+
+@pytest.mark.parametrize("name", ["rob_gauss_dd", "mcd_gauss_dd"])
+@pytest.mark.parametrize("shape", [(60, 10), (200, 36)])
+def test_robust_gaussians_keep_the_share_under_heavy_tails(name, shape):
+    def rejected(rng):
+        rows = rng.normal(size=(shape[0] + 1000, shape[1]))
+        X, fresh = np.split(rows / np.sqrt(rng.chisquare(3, (len(rows), 1))), [shape[0]])
+        return np.mean(make(name).fit(X).predict(fresh) == -1)
+
+    shares = [rejected(np.random.default_rng(seed)) for seed in range(20)]
+    assert np.mean(shares) == pytest.approx(0.1, abs=0.03)

@@ -124,9 +124,9 @@ def test_a_window_follows_drift():
 def test_an_update_evaluates_far_fewer_kernels_than_a_fit(monkeypatch):
     pairs, original = [], kernels.decay
 
-    def counting(values, rate, out):
+    def counting(values, *arguments, **options):
         pairs.append(values.size)
-        return original(values, rate, out)
+        return original(values, *arguments, **options)
 
     monkeypatch.setattr(kernels, "decay", counting)
     rows = np.random.default_rng(1).normal(size=(4020, 3))

@@ -8,6 +8,7 @@ from sklearn import svm
 
 from occ_core.errors import OccError
 from occ_core.models.biased_svm import BiasedSVM
+from occ_core.models.kernel_machine import DENSE_ROWS
 from occ_core.models.ocsvm import OneClassSVM
 
 
@@ -24,7 +25,7 @@ def libsvm_scores(X, y, X_new, gamma, c_unlabeled, c_multiplier):
     return model.fit(X, y).decision_function(X_new)
 
 
-@pytest.mark.parametrize("n", [300, BiasedSVM.stored_rows + 200])
+@pytest.mark.parametrize("n", [300, DENSE_ROWS + 200])
 @pytest.mark.parametrize("params", [(0.5, 1.0, 4.0), (0.05, 0.01, 3.3), (5.0, 3.0, None)])
 def test_biased_svm_is_a_weighted_svc(n, params):
     X, y, X_new = sample(n)
