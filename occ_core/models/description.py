@@ -1,5 +1,6 @@
 """One-class methods, and how they set a threshold that rejects `fracrej` of fresh positives."""
 
+from collections.abc import Callable, Iterable
 from copy import copy
 from typing import ClassVar, Self
 
@@ -16,6 +17,13 @@ from occ_core.numerics.threads import map_threads
 THRESHOLD_FOLDS = 10
 # Folds are refitted until there are this many held-out scores, and this many below the threshold.
 ENOUGH_SCORES, ENOUGH_REJECTED = 2_000, 200
+
+
+def threshold_folds(targets: Floats) -> tuple[Ints, Ints]:
+    """Each target's fold, which its copies share, and how many different rows each fold has."""
+    copy_of = distinct_rows(targets)[1]
+    folds = np.random.default_rng(0).permutation(copy_of.max() + 1) % THRESHOLD_FOLDS
+    return folds[copy_of], np.bincount(folds)
 
 
 class Description(Scorer):
@@ -74,23 +82,24 @@ class Description(Scorer):
 
     def _held_out_scores(self, targets: Floats, outliers: Floats) -> Floats:
         """Scores of targets from models that saw neither them nor a copy of them."""
-        copy_of = distinct_rows(targets)[1]
-        order = np.random.default_rng(0).permutation(copy_of.max() + 1)
-        if len(order) <= self.min_targets:
+        folds, sizes = threshold_folds(targets)
+        if sizes.sum() <= self.min_targets:
             # Too few to leave one out; the training scores are all there is to go by.
             return np.full(len(targets), self._training_offset(targets))
-        folds = order[copy_of] % THRESHOLD_FOLDS
-        so_far = np.cumsum(np.bincount(order % THRESHOLD_FOLDS))
+        so_far = np.cumsum(sizes)
         too_few = (so_far < ENOUGH_SCORES) | (so_far * self.fracrej < ENOUGH_REJECTED)
-        needed = min(too_few.sum() + 1, len(so_far))
+        needed = min(too_few.sum() + 1, len(sizes))
 
         def score(fold: int) -> Floats:
             model = self._refit(targets[folds != fold], outliers)
             return model._score(targets[folds == fold])
 
-        if targets.size < self.few_cells:
-            return np.concatenate([score(fold) for fold in range(needed)])
-        return np.concatenate(map_threads(score, range(needed)))
+        return self._joined(score, range(needed), targets.size)
+
+    def _joined(self, score: Callable[[int], Floats], folds: Iterable[int], cells: int) -> Floats:
+        if cells < self.few_cells:
+            return np.concatenate([score(fold) for fold in folds])
+        return np.concatenate(map_threads(score, folds))
 
     def _refit(self, targets: Floats, outliers: Floats) -> Self:
         """A model like this fitted one, from part of its targets."""

@@ -9,7 +9,7 @@ import numpy as np
 from occ_core.arrays import Floats, Ints
 from occ_core.errors import OccError
 from occ_core.models.background import threshold_above
-from occ_core.models.description import THRESHOLD_FOLDS
+from occ_core.models.description import threshold_folds
 from occ_core.models.grids import GridDescription
 from occ_core.numerics.distances import (
     distances_to,
@@ -17,8 +17,7 @@ from occ_core.numerics.distances import (
     typical_squared_distance,
 )
 from occ_core.numerics.lp import tightest_weights
-from occ_core.numerics.neighbours import distinct_rows
-from occ_core.numerics.threads import map_blocks, map_threads, rows_per_block
+from occ_core.numerics.threads import map_blocks, rows_per_block
 
 MOST_ENTRIES = 5_000_000  # training rows × prototypes
 # The default `s` as a share of the typical squared distance. At 1 few distances level off, and
@@ -34,6 +33,7 @@ class LinearProgramme(GridDescription):
 
     prototypes: str | int
     precomputed = False
+    few_cells = 100_000  # of dissimilarities
 
     @classmethod
     def _score_together(
@@ -49,7 +49,8 @@ class LinearProgramme(GridDescription):
         self, targets: Floats, outliers: Floats, distances: Callable[[int], Floats] | None = None
     ) -> None:
         D, signs = self._problem(targets, outliers, distances)
-        weights, self.scale_, self.radius_ = self._solve(D, signs)
+        self.scale_ = float(D.mean()) or 1.0
+        weights, self.radius_ = self._solve(D / self.scale_, signs)
         self.support_, self.weights_ = np.flatnonzero(weights), weights[weights > 0]
         if not self.precomputed:
             self.support_vectors_ = np.vstack([targets, outliers])[self.support_]
@@ -72,13 +73,12 @@ class LinearProgramme(GridDescription):
         squared = distances(count) if distances else _distances(rows, count)
         return self._dissimilarities(squared), signs
 
-    def _solve(self, D: Floats, signs: Floats) -> tuple[Floats, float, float]:
-        """The prototypes' weights, the mean dissimilarity, and the boundary in that unit."""
-        targets, scale = (signs > 0).sum(), float(D.mean()) or 1.0
+    def _solve(self, D: Floats, signs: Floats) -> tuple[Floats, float]:
+        """The prototypes' weights and the boundary, for dissimilarities in units of `scale_`."""
+        targets = (signs > 0).sum()
         # fracrej counts outliers too. With many of them that would give up on every target.
         errors = min(len(D) * self.fracrej, targets * max(self.fracrej, 0.5))
-        weights, radius = tightest_weights(D / scale, signs, 1 / errors if errors else np.inf)
-        return weights, scale, radius
+        return tightest_weights(D, signs, 1 / errors if errors else np.inf)
 
     def _score(self, X: Floats) -> Floats:
         weights = self.weights_ / -self.scale_
@@ -98,21 +98,18 @@ class LinearProgramme(GridDescription):
         """Cross-validated scores of the targets. A held-out row is no prototype either."""
         targets, outliers = self.split(X, y)
         D, signs = self._problem(targets, outliers)
-        distinct, copy_of = distinct_rows(targets)
-        order = np.random.default_rng(0).permutation(len(distinct))
-        folds = np.concatenate([order[copy_of] % THRESHOLD_FOLDS, np.full(len(outliers), -1)])
-        itself = D == 0
+        folds = np.concatenate([threshold_folds(targets)[0], np.full(len(outliers), -1)])
+        itself, D = D == 0, D / self.scale_
         if self.precomputed and X.shape[0] == X.shape[1]:
             itself[np.arange(len(targets)), np.flatnonzero(y > 0)] = True
 
         def score(fold: int) -> Floats:
             held = folds == fold
             columns = ~itself[held].any(axis=0)
-            usable = D[:, columns] if columns.any() else D
-            weights, _, _ = self._solve(usable[~held], signs[~held])
-            return usable[held] @ weights / -self.scale_
+            usable = D.compress(columns, axis=1) if columns.any() else D
+            return -usable[held] @ self._solve(usable[~held], signs[~held])[0]
 
-        return np.concatenate(map_threads(score, np.unique(folds[signs > 0])))
+        return self._joined(score, np.unique(folds[signs > 0]), D.size)
 
     def _offset(self, X: Floats, y: Ints) -> float:
         if self.threshold_rule == "training":

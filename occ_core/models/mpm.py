@@ -88,7 +88,10 @@ class MpmDD(KernelMachine, Description):
             return covariances + self.rho * sums + self.ridge * direction
 
         system = LinearOperator((n, n), times, dtype=float)
-        direction, unfinished = cg(system, mean, rtol=self._tolerance, maxiter=50 + n // 20)
+        inverse = _rough_inverse(gram.values, mean, self.ridge)
+        direction, unfinished = cg(
+            system, mean, rtol=self._tolerance, maxiter=50 + n // 20, M=inverse
+        )
         return None if unfinished else (np.arange(n), mean, direction)
 
     def _factorise(self, gram: Gram, n: int, earlier: list[Moments]) -> tuple[Ints, Floats, Floats]:
@@ -116,6 +119,13 @@ class MpmDD(KernelMachine, Description):
 
     def _refit_params(self) -> Params:
         return {"sigma": self.sigma_, "_tolerance": 1e-4}
+
+
+def _rough_inverse(K: Floats, mean: Floats, ridge: float) -> LinearOperator:
+    """A preconditioner: the system of every eighth target, inverted by Woodbury's formula."""
+    sample = K[::8] - mean
+    inner = np.linalg.inv(sample @ sample.T + max(ridge, 1e-9) * len(sample) * np.eye(len(sample)))
+    return LinearOperator(K.shape, lambda v: v - inner @ (sample @ v) @ sample, dtype=float)
 
 
 @vectorised
