@@ -9,10 +9,9 @@ import numpy as np
 import pandas as pd
 
 from occ_core import __version__
-from occ_core.arrays import Bools, Floats, Ints, State
+from occ_core.arrays import Bools, Floats, Ints
 from occ_core.data.dataset import Dataset
 from occ_core.data.profile import profile_of
-from occ_core.errors import OccError
 from occ_core.models.catalogue.entry import Grid
 from occ_core.models.spec import ENSEMBLE, Spec
 from occ_core.searching.edges import Edge, edges_of, refined_grid
@@ -23,7 +22,6 @@ from occ_core.searching.sampling import Sample
 from occ_core.searching.settings import Settings
 from occ_core.selection.advisor import Advisor
 from occ_core.selection.choice import Choice
-from occ_core.selection.ensembles import Blend
 from occ_core.selection.findings import Finding, giveaway_findings, score_findings
 from occ_core.selection.guarantee import Guarantee, guarantee
 from occ_core.selection.matrix import Conventions
@@ -190,47 +188,6 @@ class SearchResult(Advisor):
             consistent=np.r_[self.consistent, True],
             blends={**self.blends, len(self.specs): blend},
         )
-
-    def state(self) -> State:
-        """Everything but the dataset, which the store keeps once."""
-        return {
-            "matrix": self.matrix,
-            "labels": self.labels,
-            "folds": self.folds,
-            "specs": [asdict(spec) for spec in self.specs],
-            "own_thresholds": self.own_thresholds,
-            "conventions": asdict(self.conventions),
-            "background": self.background,
-            "background_rows": self.background_rows,
-            "consistent": self.consistent,
-            "settings": self.settings.state(),
-            "sample": dict(vars(self.sample)),
-            "blends": [[model, dict(vars(blend))] for model, blend in self.blends.items()],
-            "failed": [{**asdict(f.spec), "reason": f.reason} for f in self.failed],
-            "notes": self.notes,
-        }
-
-    @classmethod
-    def from_state(cls, dataset: Dataset, state: State) -> Self:
-        parsed: State = {
-            "specs": [Spec(**spec) for spec in state["specs"]],
-            "conventions": Conventions(**state["conventions"]),
-            "settings": Settings.from_state(state["settings"]),
-            "sample": Sample(**state["sample"]),
-            "blends": {model: Blend(**blend) for model, blend in state["blends"]},
-            "failed": [
-                Failure(Spec(f["method"], f["params"]), f["reason"]) for f in state["failed"]
-            ],
-        }
-        result = cls(dataset=dataset, **(state | parsed))
-        shape, labels = (len(result.specs), len(result.folds)), result.labels
-        if (
-            result.matrix.shape != shape
-            or labels.shape != shape[1:]
-            or not {0, 1} <= set(np.unique(labels))
-        ):
-            raise OccError("The stored scores do not match their models and rows.")
-        return result
 
     def __repr__(self) -> str:
         return f"<SearchResult of {len(self.specs)} models on {len(self.rows):,} rows>"

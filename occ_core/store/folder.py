@@ -18,6 +18,7 @@ from occ_core.searching.result import SearchResult
 from occ_core.searching.tasks import TaskResult
 from occ_core.store.archive import read_archive, write_archive
 from occ_core.store.database import explaining_full_disk
+from occ_core.store.results import result_from, result_state
 
 CACHE_BYTES = int(os.environ.get("OCC_CACHE_MB", "1500")) * 2**20
 
@@ -51,7 +52,7 @@ class Folder:
 
     def result(self, number: int) -> SearchResult:
         def build(state: State) -> SearchResult:
-            return SearchResult.from_state(self.dataset(), state)
+            return result_from(self.dataset(), state)
 
         return _load(self._result_path(number), "result", build)[0]
 
@@ -60,7 +61,7 @@ class Folder:
         self._write(self.path / "dataset.zip", "dataset", dataset.state())
 
     def write_result(self, number: int, result: SearchResult) -> None:
-        self._write(self._result_path(number), "result", result.state())
+        self._write(self._result_path(number), "result", result_state(result))
 
     def copy_from(self, other: "Folder", numbers: Iterable[int]) -> None:
         names = ["source.zip", "dataset.zip", *(self._result_path(n).name for n in numbers)]

@@ -17,6 +17,7 @@ from occ_core.store.analyses import Store
 from occ_core.store.archive import read_archive, write_archive
 from occ_core.store.folder import Folder
 from occ_core.store.records import NamedChoice, Search
+from occ_core.store.results import result_from, result_state
 
 SUFFIX = ".occa"
 
@@ -31,7 +32,7 @@ def export_analysis(store: Store, analysis_id: str, target: Path | IO[bytes]) ->
             "complete": search.state == "done",
             "view": search.view,
             "queued": search.queued,
-            "result": folder.result(search.number).state(),
+            "result": result_state(folder.result(search.number)),
         }
         for search in store.searches(analysis_id)
         if search.models
@@ -73,7 +74,7 @@ def import_analysis(store: Store, file: Path | bytes) -> str:
 
 
 def _search(dataset: Dataset, state: State) -> tuple[Search, SearchResult]:
-    result = SearchResult.from_state(dataset, state["result"])
+    result = result_from(dataset, state["result"])
     sound = (
         0 < state["number"] < 2**31
         and np.isfinite(result.matrix).all()

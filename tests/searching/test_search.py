@@ -10,9 +10,9 @@ import occ_core as occ
 from occ_core.data.dataset import Dataset
 from occ_core.searching import sampling
 from occ_core.searching.plan import make_plan
-from occ_core.searching.result import SearchResult
 from occ_core.searching.run import assemble, run_plan
 from occ_core.searching.settings import Settings
+from occ_core.store.results import result_from, result_state
 
 REFERENCE = Path(__file__).parents[1] / "reference" / "oneclass"
 
@@ -185,7 +185,7 @@ def test_a_stopped_search_keeps_its_whole_models():
 
 
 def test_a_result_survives_its_state(result):
-    again = SearchResult.from_state(result.dataset, result.state())
+    again = result_from(result.dataset, result_state(result))
     assert again.recommend() == result.recommend()
     pd.testing.assert_frame_equal(again.models, result.models)
 
