@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import cho_solve
 from scipy.sparse.linalg import LinearOperator, cg
 
 from occ_core.arrays import Floats, Ints
@@ -67,8 +68,6 @@ class MpmDD(KernelMachine, Description):
     def _solve(self, gram: Gram, signs: Floats, earlier: list[Moments]) -> Floats:
         iterated = self._iterate(gram, len(signs))
         centres, mean, direction = iterated or self._factorise(gram, len(signs), earlier)
-        if not mean @ direction > 0:
-            raise OccError("The kernel matrix is too near singular. Use a larger ridge.")
         margin = np.sqrt(mean @ direction)
         # The divisor is only a scale. Were it to reach 0 or less, far rows would score highest.
         slack = margin - np.sqrt(self.fracrej / (1 - self.fracrej)) - self.nu
@@ -103,7 +102,11 @@ class MpmDD(KernelMachine, Description):
         system.flat[:: len(centres) + 1] += self.ridge
         if self.rho:
             system += self.rho * gram.block(centres, centres)
-        return centres, mean, np.asarray(np.linalg.solve(system, mean))
+        try:
+            factor = np.linalg.cholesky(system)
+        except np.linalg.LinAlgError:
+            raise OccError("The kernel matrix is too near singular. Use a larger ridge.") from None
+        return centres, mean, cho_solve((factor.T, False), mean, check_finite=False)
 
     def _offset(self, X: Floats, y: Ints) -> float:
         targets, outliers = self.split(X, y)
