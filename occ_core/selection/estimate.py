@@ -16,6 +16,10 @@ class Estimate:
     low: float
     high: float
 
+    def spanning(self, other: "Estimate") -> "Estimate":
+        """The same value, with an interval that holds the other's too."""
+        return Estimate(self.value, min(self.low, other.low), max(self.high, other.high))
+
 
 def proportion(share: float, rows: int, error: float = 0.0) -> Estimate:
     """A share of some rows, with Wilson's interval, widened by any further standard `error`."""

@@ -66,7 +66,7 @@ class Mixture:
         value, low, high = self._over_curves(np.minimum(self.shares, 1)).tolist()
         # The weight may fall on one curve, but even labels for every row would leave some doubt.
         least = proportion(value, int(self.others.sum()), SHARE_RESOLUTION * value)
-        return Estimate(value, min(low, least.low), max(high, least.high))
+        return Estimate(value, low, high).spanning(least)
 
     def given(self, share: Estimate) -> Self:
         """Only the curves that agree with a known share, to within a few percent of it."""
@@ -86,7 +86,7 @@ class Mixture:
         levels = np.column_stack([np.zeros(3), *map(self._over_curves, found.T)])
         if self.known:
             levels *= np.array(astuple(self.known))[:, None]
-        return PrecisionCurve(np.r_[0, flagged.cumsum()], levels)
+        return PrecisionCurve(np.r_[0, flagged.cumsum()], levels, int(self.others.sum()))
 
     def balanced_cut(self) -> float:
         """F1 is highest where a row's chance of being positive is half of that highest F1."""
