@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 import occ_core as occ
 from benchmarks.tasks import Task, draw_task, fixed_tasks
 from benchmarks.timing import print_table, timed
+from occ_core.selection.metrics import f1_of
 
 PEERS = [
     "isolation_forest",
@@ -75,7 +75,7 @@ def _figures(task: Task) -> dict[str, float]:
     precision, recall = real.precision_recall["precision"], real.precision_recall["recall"]
     return {
         "F1": real.f1,
-        "F1 at the best cut": np.nanmax(2 * precision * recall / (precision + recall)),
+        "F1 at the best cut": f1_of(precision, recall).max(),
         "share: absolute error": abs(choice.share.value - task.share),
         "share: covered": float(choice.share.low <= task.share <= choice.share.high),
         "expected TPR − recall": choice.expected_tpr.value - real.recall,

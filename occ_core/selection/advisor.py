@@ -18,7 +18,7 @@ from occ_core.selection.front import exact_candidates
 from occ_core.selection.goals import GOALS, Goal
 from occ_core.selection.matrix import Subset
 from occ_core.selection.merit import cost_of
-from occ_core.selection.metrics import counts_at, estimated_f1
+from occ_core.selection.metrics import counts_at, f1_of
 from occ_core.selection.mixture import Mixture
 from occ_core.selection.precision import PrecisionCurve
 from occ_core.selection.ranking import Ranking
@@ -111,7 +111,7 @@ class Advisor(Ranking):
         cuts = exact_candidates(self.curves, self._subset([model]))
         if share := self._share(positive_share):
             cuts["precision"] = self._precision(model, share).values(cuts["ppp"])
-            cuts["f1"] = estimated_f1(cuts["tpr"], cuts["ppp"], share.value)
+            cuts["f1"] = f1_of(cuts["precision"], cuts["tpr"])
         return cuts
 
     def precision(
@@ -219,7 +219,7 @@ class Advisor(Ranking):
         errors = refit_errors(*self.held_out(model), threshold)
         expected_tpr = proportion(tpr - float(optimism[0]), self.curves.positives, errors[0])
         expected_ppp = proportion(ppp - float(optimism[1]), self.curves.unlabeled, errors[1])
-        expected = expected_tpr.value, expected_ppp.value
+        precision = share and self._precision(model, share).at(ppp)
         return Choice(
             model=model,
             method=self.specs[model].method,
@@ -231,8 +231,8 @@ class Advisor(Ranking):
             expected_tpr=expected_tpr,
             expected_ppp=expected_ppp,
             share=share,
-            precision=share and self._precision(model, share).at(ppp),
-            f1=float(estimated_f1(*expected, share.value)) if share else None,
+            precision=precision,
+            f1=float(f1_of(precision.value, expected_tpr.value)) if precision else None,
             unfound=share and unfound_positives(expected_tpr, share, self.background_rows),
             background=self.background,
         )

@@ -49,6 +49,10 @@ def estimated_f1(tpr: ArrayLike, ppp: ArrayLike, share: float) -> Floats:
     return ratio(2 * np.minimum(share * np.asarray(tpr), ppp), np.asarray(ppp) + share)
 
 
+def f1_of(precision: ArrayLike, recall: ArrayLike) -> Floats:
+    return ratio(2 * np.multiply(precision, recall), np.add(precision, recall))
+
+
 def counts_at(scores: Floats, y: Ints, threshold: float | Floats) -> tuple[Ints, Ints]:
     """Positives and unlabeled rows accepted, along the last axis of `scores`."""
     accepted = scores >= np.asarray(threshold)[..., None]

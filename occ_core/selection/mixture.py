@@ -79,25 +79,28 @@ class Mixture:
 
         πr/q would do for a loose cut, but at a strict one r counts only a few positives.
         """
-        flagged = (self.others / self.others.sum())[::-1]
-        found = np.cumsum(self.chance[:, ::-1] * flagged, axis=1)
-        if self.known:
-            found = found / found[:, -1:]
+        flagged = np.cumsum(self.others[::-1]) / self.others.sum()
+        found, mass = self._from_the_top()
+        found = found / found[:, -1:] if self.known else found / mass * flagged
         levels = np.column_stack([np.zeros(3), *map(self._over_curves, found.T)])
         if self.known:
             levels *= np.array(astuple(self.known))[:, None]
-        return PrecisionCurve(np.r_[0, flagged.cumsum()], levels, int(self.others.sum()))
+        return PrecisionCurve(np.r_[0, flagged], levels, int(self.others.sum()))
 
     def balanced_cut(self) -> float:
         """F1 is highest where a row's chance of being positive is half of that highest F1."""
-        found = np.cumsum((self.chance * self.mass)[:, ::-1], axis=1)
-        flagged = np.cumsum(self.mass[:, ::-1], axis=1)
+        found, flagged = self._from_the_top()
         best_f1 = (2 * found / (flagged + found[:, -1:])).max(axis=1)
         return self.cut_at(float(softmax(self.log_weights) @ best_f1) / 2)
 
     def cut_at(self, chance: float) -> float:
         """The score at which a row has this chance of being positive."""
         return float(np.interp(chance, softmax(self.log_weights) @ self.chance, self.centers))
+
+    def _from_the_top(self) -> tuple[Floats, Floats]:
+        """Per curve and cut: the share of unlabeled rows that is found, and that is flagged."""
+        found = np.cumsum((self.chance * self.mass)[:, ::-1], axis=1)
+        return found, np.cumsum(self.mass[:, ::-1], axis=1)
 
     def _over_curves(self, values: Floats) -> Floats:
         """The weighted median of one value per curve, and the ends of its interval."""

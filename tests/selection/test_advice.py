@@ -62,6 +62,8 @@ def test_a_limit_on_rows_is_filled_and_its_precision_is_right(rows, seed):
     assert flagged.sum() == rows or (choice.tpr == 1 and flagged.sum() < rows)
     assert choice.expected_ppp.value == choice.ppp
     assert choice.precision.value == pytest.approx(truth[flagged].mean(), abs=0.12)
+    precision, recall = choice.precision.value, choice.expected_tpr.value
+    assert choice.f1 == pytest.approx(2 * precision * recall / (precision + recall))
 
 
 def test_no_other_goal_beats_the_nearest_precision():
