@@ -220,3 +220,12 @@ def test_an_ambiguous_value_needs_an_option(text, doubt, option, value):
 def test_a_value_that_breaks_its_columns_notation(values, wrong):
     table = file_of("a;b\n" + "".join(f"{value};1\n" for value in values)).table()
     assert repr(wrong) in table.doubts["a"]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "tail"), [("utf-8", b"2,\xe9\n"), ("utf-16", b"2"), ("cp1252", b"2,\x81\n")]
+)
+def test_a_bad_byte_far_below_the_header_names_the_encoding(encoding, tail):
+    data = ("a,b\n" + "1.5,é\n" * 20_000).encode(encoding) + tail
+    with pytest.raises(OccError, match=f"not all {encoding}"):
+        read_table(data, ReadOptions(encoding=encoding))

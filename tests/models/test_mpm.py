@@ -36,3 +36,8 @@ def test_many_rows_give_the_model_of_a_direct_solution(params, monkeypatch):
     monkeypatch.setattr(mpm, "ITERATIVE_FROM", np.inf)
     expected = MpmDD(threshold_rule="training", **params).fit(rows).score_samples(X)
     np.testing.assert_allclose(scores, expected, atol=1e-6 * expected.max())
+
+
+def test_a_vanishing_ridge_is_named():
+    with pytest.raises(OccError, match="larger ridge"):
+        MpmDD(ridge=1e-30).fit(X)
