@@ -59,22 +59,24 @@ class Advisor(Ranking):
         share, ranked = self._share(positive_share), self.ranked(models)
         if GOALS[wanted.name].needs_share and self.background == "artificial":
             raise OccError(f"The goal {wanted.name!r} needs unlabeled rows, and there are none.")
-        model, met = int(ranked[0]), True
+        model, met, optimism = int(ranked[0]), True, NO_OPTIMISM
         if wanted.name == "own":
             model, optimism = self._best_at_own_threshold(ranked)
+        mixture = self._mixture_for(model, share)
+        if wanted.name == "own":
             threshold = float(self.own_thresholds[model])
         elif wanted.name in ("rows", "flagged"):
             limit = wanted.target / (self.background_rows if wanted.name == "rows" else 1)
             threshold, met = cut_within(*self.held_out(model), limit)
             # The limit sets the PPP, so only the TPR can be lucky.
             optimism = self._optimism_at(ranked, threshold) * [1, 0]
-        elif share and wanted.name == "precision":
-            precision = self._precision(model, share).values(self.curves.rates(model)[1])
+        elif mixture and wanted.name == "precision":
+            precision = mixture.precision.values(self.curves.rates(model)[1])
             rank, met = loosest_with(precision, self.curves.flagged[model], wanted.target)
             threshold = float(self.curves.thresholds[model, rank])
             optimism = self._optimism_at(ranked, threshold)
-        elif share and wanted.name in ("balance", "cost"):
-            threshold = self._smooth_cut(model, wanted, share)
+        elif mixture and wanted.name in ("balance", "cost"):
+            threshold = self._smooth_cut(model, wanted, mixture)
             optimism = self._optimism_at(ranked, threshold)
         else:
             # Artificial outliers are no real negatives, so there is nothing to balance against.
@@ -83,7 +85,7 @@ class Advisor(Ranking):
             cutter = Cutter(applied)
             optimism = self._optimism(ranked, lambda curves, row: cutter.cut(curves, row)[0])
             threshold, met = cutter.cut(self.curves, model, optimism)
-        return replace(self._choice(model, threshold, share, optimism), goal=wanted, goal_met=met)
+        return replace(self._choice(model, threshold, mixture, optimism), goal=wanted, goal_met=met)
 
     def choose(
         self, model: int, threshold: float | None = None, *, positive_share: float | None = None
@@ -104,13 +106,14 @@ class Advisor(Ranking):
                 return self._resamples.scores[winner], curves.thresholds[winner, rank]
 
             optimism = self._resamples.optimism(rule)
-        return self._choice(model, float(threshold), self._share(positive_share), optimism)
+        mixture = self._mixture_for(model, self._share(positive_share))
+        return self._choice(model, float(threshold), mixture, optimism)
 
     def curve(self, model: int, *, positive_share: float | None = None) -> pd.DataFrame:
         """One model's cuts, strictest first; with unlabeled rows, estimated precision and F1."""
         cuts = exact_candidates(self.curves, self._subset([model]))
-        if share := self._share(positive_share):
-            cuts["precision"] = self._precision(model, share).values(cuts["ppp"])
+        if precision := self.precision(model, positive_share=positive_share):
+            cuts["precision"] = precision.values(cuts["ppp"])
             cuts["f1"] = f1_of(cuts["precision"], cuts["tpr"])
         return cuts
 
@@ -118,8 +121,8 @@ class Advisor(Ranking):
         self, model: int, *, positive_share: float | None = None
     ) -> PrecisionCurve | None:
         """One model's estimated precision at any PPP, if there are unlabeled rows."""
-        share = self._share(positive_share)
-        return self._precision(model, share) if share else None
+        mixture = self._mixture_for(model, self._share(positive_share))
+        return mixture.precision if mixture else None
 
     def band(self, pooled: bool | None = None) -> pd.DataFrame:
         """The 90% range of PPP to expect on new rows at each TPR: `tpr`, `low`, `high`."""
@@ -130,8 +133,10 @@ class Advisor(Ranking):
                 band[side] = weight * band["tpr"] + (1 - weight) * band[side]
         return band
 
-    def _mixture_for(self, model: int, share: Estimate) -> Mixture:
+    def _mixture_for(self, model: int, share: Estimate | None) -> Mixture | None:
         """Only the best model says what the share is. Any other is made to agree with it."""
+        if share is None:
+            return None
         is_source = model == self.best and share is self.share
         return self._best_mixture if is_source else self.mixture(model).given(share)
 
@@ -139,11 +144,7 @@ class Advisor(Ranking):
     def _best_mixture(self) -> Mixture:
         return self.mixture(self.best)
 
-    def _precision(self, model: int, share: Estimate) -> PrecisionCurve:
-        return self._mixture_for(model, share).precision
-
-    def _smooth_cut(self, model: int, goal: Goal, share: Estimate) -> float:
-        mixture = self._mixture_for(model, share)
+    def _smooth_cut(self, model: int, goal: Goal, mixture: Mixture) -> float:
         cut = (
             mixture.cut_at(1 / (1 + goal.target)) if goal.name == "cost" else mixture.balanced_cut()
         )
@@ -213,13 +214,13 @@ class Advisor(Ranking):
         return float(hits / self.curves.positives), float(flagged / self.curves.unlabeled)
 
     def _choice(
-        self, model: int, threshold: float, share: Estimate | None, optimism: Floats
+        self, model: int, threshold: float, mixture: Mixture | None, optimism: Floats
     ) -> Choice:
         tpr, ppp = self._rates(model, threshold)
         errors = refit_errors(*self.held_out(model), threshold)
         expected_tpr = proportion(tpr - float(optimism[0]), self.curves.positives, errors[0])
         expected_ppp = proportion(ppp - float(optimism[1]), self.curves.unlabeled, errors[1])
-        precision = share and self._precision(model, share).at(ppp)
+        share, precision = (mixture.share, mixture.precision.at(ppp)) if mixture else (None, None)
         return Choice(
             model=model,
             method=self.specs[model].method,

@@ -63,6 +63,8 @@ class Mixture:
     @property
     def share(self) -> Estimate:
         """The share of positives among the unlabeled rows."""
+        if self.known:
+            return self.known
         value, low, high = self._over_curves(np.minimum(self.shares, 1)).tolist()
         # The weight may fall on one curve, but even labels for every row would leave some doubt.
         least = proportion(value, int(self.others.sum()), SHARE_RESOLUTION * value)

@@ -15,16 +15,14 @@ from occ_core.ui.widgets import bound, result_table
 
 
 def front_panel(shown: Shown) -> None:
-    result, choice, candidates = shown.result, shown.choice, shown.candidates
+    choice, candidates = shown.choice, shown.candidates
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Every trade-off", anchor=False, help=help_for("front"), width="stretch")
         by = _sub_front_input(shown)
         filter_button(shown)
     parts = shown.sub_fronts(by) if by else []
     chart(
-        figures.front_figure(
-            candidates, choice, curve=result.curve(choice.model), sub_fronts=parts
-        ),
+        figures.front_figure(candidates, choice, curve=shown.curve(), sub_fronts=parts),
         "The Pareto front of positives found against rows flagged",
         key="front-chart",
         view=f"{shown.search.key} {shown.criteria.pooled}",

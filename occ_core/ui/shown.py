@@ -103,6 +103,9 @@ class Shown:
         found = self._of_model("training", lambda: training_scores(self.result, self._refitted()))
         return replace(scores, training=found)
 
+    def curve(self) -> pd.DataFrame:
+        return self._of_model("curve", lambda: self.result.curve(self.choice.model))
+
     def precision(self) -> PrecisionCurve | None:
         share = self.criteria.share
         return self._of_model(
