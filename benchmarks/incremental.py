@@ -9,7 +9,7 @@ from sklearn.base import clone
 
 from benchmarks.timing import print_table, timed
 from occ_core.arrays import Floats
-from occ_core.models.incsvdd import IncSVDD
+from occ_core.models.descriptions.incsvdd import IncSVDD
 from occ_core.numerics.distances import typical_squared_distance
 
 UPDATES = 30

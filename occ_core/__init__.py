@@ -12,11 +12,11 @@ __version__ = "0.1.0"
 _LAZY = {
     "search": "occ_core.searching.api",
     "SearchResult": "occ_core.searching.result",
-    "Model": "occ_core.searching.model",
+    "Model": "occ_core.applying.model",
     "Choice": "occ_core.selection.choice",
     "evaluate": "occ_core.selection.evaluation",
     "Goal": "occ_core.selection.goals",
-    "load": "occ_core.store.model_file",
+    "load": "occ_core.applying.model_file",
     "read_table": "occ_core.data.table",
     "load_example": "occ_core.data.examples",
 }

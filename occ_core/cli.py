@@ -3,6 +3,7 @@
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Sequence
+from importlib import import_module
 from typing import Any, NoReturn
 
 from occ_core import __version__
@@ -12,6 +13,12 @@ from occ_core.searching.presets import PRESETS
 from occ_core.selection.goals import GOALS
 
 MANY: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
+# The settings whose flag is not simply their name.
+FLAGS = {
+    "day_first": "--day-first or --month-first",
+    "group": "--group-column",
+    "fold": "--fold-column",
+}
 
 
 class Parser(ArgumentParser):
@@ -26,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         _run(build_parser().parse_args(words))
     except OccError as error:
-        print(f"occ: {error}", file=sys.stderr)
+        print(f"occ: {error}{_flags_for(error)}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
@@ -41,9 +48,12 @@ def _run(args: Namespace) -> None:
 
         launch(args.host, args.port, args.scheduler)
     else:
-        from occ_core import commands
+        import_module(f"occ_core.commands.{args.command}").run(args)
 
-        getattr(commands, args.command)(args)
+
+def _flags_for(error: OccError) -> str:
+    flags = [FLAGS.get(name, f"--{name.replace('_', '-')}") for name in error.settings]
+    return f" Use {' or '.join(flags)}." if flags else ""
 
 
 def _print_methods() -> None:

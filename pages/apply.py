@@ -6,16 +6,16 @@ from occ_core.ui.answer import answer_bar, result_page
 from occ_core.ui.apply import new_file_panel, own_rows_panel, take_away_panel
 from occ_core.ui.evaluation import evaluation_panel
 
-shown = result_page("Apply")
-answer_bar(shown)
+current = result_page("Apply")
+answer_bar(current)
 
 own, new, test = st.tabs(["Your rows", "A new file", "Test against labels"])
 with own:
-    own_rows_panel(shown)
+    own_rows_panel(current)
 with new:
-    new_file_panel(shown)
+    new_file_panel(current)
 with test:
-    evaluation = evaluation_panel(shown)
+    evaluation = evaluation_panel(current)
 
 st.subheader("Take it with you", anchor=False)
-take_away_panel(shown, evaluation)
+take_away_panel(current, evaluation)

@@ -8,35 +8,35 @@ from occ_core.ui.front import choice_panel, front_panel, guarantee_panel, points
 from occ_core.ui.progress import AWAITED
 from occ_core.ui.text import plain
 
-shown = result_page("Front")
+current = result_page("Front")
 
 answer, goal = st.columns([3, 1])
 with answer:
-    answer_card(shown)
+    answer_card(current)
 with goal, st.container(border=True, height="stretch"):
-    goal_inputs(shown)
-    share_input(shown)
+    goal_inputs(current)
+    share_input(current)
 
 front, choice = st.columns([2, 1], gap="medium")
 with front:
-    front_panel(shown)
+    front_panel(current)
 with choice:
-    choice_panel(shown)
+    choice_panel(current)
     with st.container(horizontal=True):
         go_button("Inspect", "inspect")
         go_button("Apply", "apply", "primary")
 
 st.subheader("Points on the front", anchor=False, help="Click a row to choose it.")
-points_table(shown)
+points_table(current)
 
 guarantee = st.expander(
     "Guarantee a recall", key="guarantee", icon=":material/verified:", on_change="rerun"
 )
 if guarantee.open:
     with guarantee:
-        guarantee_panel(shown)
+        guarantee_panel(current)
 
-for note in shown.result.notes:
+for note in current.result.notes:
     st.caption(f":material/info: {plain(note)}")
 
 # Last, so that the Search page sends the user here again if this run was cut short.

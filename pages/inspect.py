@@ -7,22 +7,22 @@ import streamlit as st
 
 from occ_core.ui import inspect
 from occ_core.ui.answer import answer_bar, result_page
-from occ_core.ui.shown import Shown
+from occ_core.ui.current import CurrentResult
 
-shown = result_page("Inspect")
-answer_bar(shown)
+current = result_page("Inspect")
+answer_bar(current)
 
-model = shown.search.key, shown.choice.model
+model = current.search.key, current.choice.model
 refitted = st.session_state.get("refitted") == model
 
 scores, boundary = st.columns([6, 5], gap="medium")
 with scores:
-    inspect.histogram_panel(shown, refitted)
+    inspect.histogram_panel(current, refitted)
 with boundary, st.container(horizontal=True, vertical_alignment="center"):
     st.subheader("Decision boundary", anchor=False, width="content")
-    columns = inspect.plane_input(shown)
+    columns = inspect.plane_input(current)
 
-panels: dict[str, Callable[[Shown], None]] = {
+panels: dict[str, Callable[[CurrentResult], None]] = {
     "Rows nearest the threshold": inspect.nearest_panel,
     "Which columns matter": inspect.importance_panel,
     "Compare models side by side": partial(inspect.compare_panel, columns=columns),
@@ -35,7 +35,7 @@ expanders = [
 
 # The refit can be slow, so the page is first drawn without the training scores that need it.
 with boundary:
-    inspect.boundary_panel(shown, columns)
+    inspect.boundary_panel(current, columns)
 if not refitted:
     st.session_state["refitted"] = model
     st.rerun()
@@ -43,4 +43,4 @@ if not refitted:
 for expander, panel in zip(expanders, panels.values(), strict=True):
     if expander.open:
         with expander:
-            panel(shown)
+            panel(current)

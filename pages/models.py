@@ -3,8 +3,8 @@
 from occ_core.ui.answer import answer_bar, result_page
 from occ_core.ui.models import failures_panel, models_panel, parameters_panel
 
-shown = result_page("Models")
-answer_bar(shown)
-models_panel(shown)
-parameters_panel(shown)
-failures_panel(shown)
+current = result_page("Models")
+answer_bar(current)
+models_panel(current)
+parameters_panel(current)
+failures_panel(current)

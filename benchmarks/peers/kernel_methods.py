@@ -13,7 +13,7 @@ from sklearn.svm import SVC, OneClassSVM
 from benchmarks.peers import Peer, in_blocks
 from occ_core.arrays import Floats, Ints
 from occ_core.models.catalogue.entry import Params
-from occ_core.models.lpdd import LEVEL
+from occ_core.models.descriptions.lpdd import LEVEL
 from occ_core.numerics.density import likeliest_width
 from occ_core.numerics.distances import typical_squared_distance
 

@@ -21,9 +21,9 @@ from benchmarks.peers import Peer
 from occ_core.arrays import Floats, Ints
 from occ_core.models.catalogue import make
 from occ_core.models.catalogue.entry import Params
-from occ_core.models.maxent_features import MOST_PAIRED
-from occ_core.models.shared_mixture import MOST_AXES
-from occ_core.numerics.groups import PRIOR_ROWS, RIDGE, STEPS
+from occ_core.models.learners.maxent_features import MOST_PAIRED
+from occ_core.models.learners.shared_mixture import MOST_AXES
+from occ_core.numerics.shared_gaussians import PRIOR_ROWS, RIDGE, STEPS
 
 _FEATURES = {"l": "linear", "q": "quadratic", "h": "hinge", "p": "product"}
 _ELAPID_ROWS = 5_000  # it holds every feature of every row that it scores

@@ -10,6 +10,7 @@ import pandas as pd
 
 from occ_core.applying.drift import Drift
 from occ_core.applying.export import ADDED, added_columns, scored_header
+from occ_core.applying.model import Model
 from occ_core.applying.output import open_output
 from occ_core.arrays import Bools, Floats
 from occ_core.data.names import find_columns, match_columns
@@ -22,7 +23,6 @@ from occ_core.data.reading.numbers import looks_like_number
 from occ_core.data.table import read_rows
 from occ_core.data.wording import listed
 from occ_core.errors import OccError
-from occ_core.searching.model import Model
 
 # Categories widen the rows, so a batch is encoded in parts of about this size.
 ENCODED_CELLS = 5_000_000

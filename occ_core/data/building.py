@@ -103,7 +103,9 @@ def _find_label(frame: pd.DataFrame, roles: Roles) -> str | None:
         obvious = holders[0] if len(holders) == 1 else None
     if candidates and obvious is None:
         raise OccError(
-            f"Say which column is the label (--label): it could be {listed(candidates)}. "
-            "Or say that every row is a positive (--positives-only)."
+            f"Say which column is the label: it could be {listed(candidates)}. "
+            "Or say that every row is a positive.",
+            "label",
+            "positives_only",
         )
     return obvious

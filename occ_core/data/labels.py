@@ -97,7 +97,7 @@ class Classes:
             raise OccError(f"No row is labeled {listed(absent)}. {found}")
         positive = self.among(positive) or self.obvious_positive()
         if not positive:
-            raise OccError(f"Say which value is positive (--positive). {found}")
+            raise OccError(f"Say which value is positive. {found}", "positive")
         negative = self.obvious_negative(positive) if negative is None else self.among(negative)
         if both := [value for value in positive if value in negative]:
             raise OccError(f"{listed(both)} cannot be both positive and negative.")

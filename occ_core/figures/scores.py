@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from occ_core.applying.model import Model
 from occ_core.arrays import Floats, Ints
 from occ_core.figures.thinning import sample
-from occ_core.searching.model import Model
 from occ_core.searching.result import SearchResult
 from occ_core.selection.precision import PrecisionCurve
 

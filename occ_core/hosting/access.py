@@ -9,7 +9,7 @@ import streamlit as st
 from starlette.requests import HTTPConnection
 from starlette.responses import Response
 
-from occ_core.hosting import door
+from occ_core.hosting import entry_pages
 from occ_core.hosting.key import KeyAccess
 from occ_core.hosting.login import login_access
 from occ_core.store.database import default_home
@@ -44,7 +44,7 @@ class LocalAccess:
         ends = [connection.scope.get(end) or [None] for end in ("client", "server")]
         if is_loopback(host) and all(is_loopback(end[0]) for end in ends):
             return None
-        return door.page(
+        return entry_pages.page(
             403,
             "This dashboard answers only on its own computer, at localhost. To reach it under "
             "another name or through a proxy, start it with OCC_ACCESS_KEY set.",

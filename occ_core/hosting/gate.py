@@ -8,7 +8,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from occ_core.errors import OccError
-from occ_core.hosting import door
+from occ_core.hosting import entry_pages
 from occ_core.hosting.access import current_access
 from occ_core.store.database import Database, default_home
 
@@ -50,13 +50,13 @@ class Gate:
 
 
 def _is_health_check(request: Request) -> bool:
-    path = f"{door.base_path()}/_stcore/health"
+    path = f"{entry_pages.base_path()}/_stcore/health"
     return request.method in ("GET", "HEAD") and request.scope["path"] == path
 
 
 async def _intercept(connection: HTTPConnection) -> Response | None:
     if connection.scope.get("method") not in ("GET", "HEAD") and not _settle_origin(connection):
-        return door.page(
+        return entry_pages.page(
             403,
             "This request came from another site. If a proxy stands in front of the dashboard, "
             "it must pass on the Host header.",
@@ -85,7 +85,9 @@ def _with_headers(request: Request, send: Send) -> Send:
         if message["type"] == "http.response.start":
             headers = MutableHeaders(scope=message)
             headers.update(_HEADERS)
-            if door.inner_path(request).startswith("/media/"):  # downloads: not for any cache
+            if entry_pages.inner_path(request).startswith(
+                "/media/"
+            ):  # downloads: not for any cache
                 headers["Cache-Control"] = "private, no-store"
         await send(message)
 

@@ -11,7 +11,7 @@ from itsdangerous import TimestampSigner
 from starlette.requests import HTTPConnection, Request
 from starlette.responses import RedirectResponse, Response
 
-from occ_core.hosting import door
+from occ_core.hosting import entry_pages
 from occ_core.store.database import explaining_full_disk
 
 COOKIE = "occ_access"
@@ -51,7 +51,7 @@ class KeyAccess:
         return "Visitors need the key in OCC_ACCESS_KEY."
 
     async def intercept(self, connection: HTTPConnection) -> Response | None:
-        if isinstance(connection, Request) and door.is_form(connection):
+        if isinstance(connection, Request) and entry_pages.is_form(connection):
             return await self._check(connection)
         if self._signer.validate(connection.cookies.get(COOKIE, ""), COOKIE_SECONDS):
             return None
@@ -72,10 +72,10 @@ class KeyAccess:
             self._misses[visitor] = misses + 1
             return _form(401, "That is not the key.")
         # A bare query leads back to this very page, and can never lead to another site.
-        response = RedirectResponse(f"?{door.query_of(request)}", 303)
+        response = RedirectResponse(f"?{entry_pages.query_of(request)}", 303)
         ticket = self._signer.sign("in").decode()
-        return door.set_cookie(response, request, COOKIE, ticket, COOKIE_SECONDS)
+        return entry_pages.set_cookie(response, request, COOKIE, ticket, COOKIE_SECONDS)
 
 
 def _form(status: int, message: str) -> Response:
-    return door.page(status, message, "Open", _FIELD)
+    return entry_pages.page(status, message, "Open", _FIELD)

@@ -21,7 +21,7 @@ from streamlit.web.server.starlette.starlette_app_utils import decode_signed_val
 from streamlit.web.server.starlette.starlette_server_config import USER_COOKIE_NAME
 
 from occ_core.errors import OccError
-from occ_core.hosting import door
+from occ_core.hosting import entry_pages
 
 RETURN_COOKIE = "occ_return"
 _LOGIN_PATHS = ("/auth/login", "/auth/logout", "/oauth2callback")
@@ -60,27 +60,27 @@ class LoginAccess:
         return email
 
     async def intercept(self, connection: HTTPConnection) -> Response | None:
-        path = door.inner_path(connection)
+        path = entry_pages.inner_path(connection)
         if path in _LOGIN_PATHS and connection.scope.get("method") == "GET":
             return None
-        if door.is_form(connection):
+        if entry_pages.is_form(connection):
             # The provider sends everyone back to the first page, so the link is kept meanwhile.
             response = RedirectResponse(generate_login_redirect_url(self.provider), 303)
-            place = f"{path}?{door.query_of(connection)}"
-            return door.set_cookie(response, connection, RETURN_COOKIE, place, 900)
+            place = f"{path}?{entry_pages.query_of(connection)}"
+            return entry_pages.set_cookie(response, connection, RETURN_COOKIE, place, 900)
         claims = self._claims(connection)
         if not claims:
-            return door.page(
+            return entry_pages.page(
                 401, "Log in to open your analyses and those shared with you.", "Log in"
             )
         try:
             self.user_of(claims)
         except OccError as error:
-            return door.page(403, str(error), "Log in with another account")
+            return entry_pages.page(403, str(error), "Log in with another account")
         place = connection.cookies.get(RETURN_COOKIE, "")
         if path == "/" and _PLACE.fullmatch(place):
-            response = RedirectResponse(door.base_path() + place.removesuffix("?"), 303)
-            return door.set_cookie(response, connection, RETURN_COOKIE, "", 0)
+            response = RedirectResponse(entry_pages.base_path() + place.removesuffix("?"), 303)
+            return entry_pages.set_cookie(response, connection, RETURN_COOKIE, "", 0)
         return None
 
     def _claims(self, connection: HTTPConnection) -> dict[str, Any]:

@@ -10,7 +10,7 @@ import streamlit as st
 from streamlit.runtime import memory_media_file_storage
 
 from occ_core.hosting.access import current_access
-from occ_core.hosting.door import base_path
+from occ_core.hosting.entry_pages import base_path
 from occ_core.store.database import default_home
 from occ_core.store.supervisor import Supervisor
 

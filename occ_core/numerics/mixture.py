@@ -16,7 +16,7 @@ CANDIDATES = 50
 
 
 @dataclass(frozen=True)
-class Mixture:
+class GaussianMixture:
     weights: Floats
     means: Floats
     # Per component, the lower-triangular W with WᵀW the inverse covariance; or, if that is
@@ -89,11 +89,11 @@ def normalise(log_parts: Floats) -> tuple[Floats, Floats]:
 
 def fit_mixture(
     Z: Floats, count: int, covariance: str, ridge: float, restarts: int, rng: np.random.Generator
-) -> Mixture:
+) -> GaussianMixture:
     """Run EM roughly from several k-means starts, and the likeliest third of them to the end."""
     columns = np.asfortranarray(Z)  # EM works on whole columns
 
-    def run(mixture: Mixture, tolerance: float) -> tuple[float, Mixture]:
+    def run(mixture: GaussianMixture, tolerance: float) -> tuple[float, GaussianMixture]:
         best = (-np.inf, mixture)
         for _ in range(MAX_STEPS):
             log_density, shares = normalise(mixture.log_parts(columns))
@@ -102,16 +102,16 @@ def fit_mixture(
                 best = (float(log_density.mean()), mixture)
             if gain < tolerance:
                 break
-            mixture = Mixture.from_shares(columns, shares, covariance, ridge)
+            mixture = GaussianMixture.from_shares(columns, shares, covariance, ridge)
         return best
 
-    def start(draws: Floats) -> Mixture:
+    def start(draws: Floats) -> GaussianMixture:
         centres = clustering.kmeans(Z, Z[clustering.spread_seeds(Z, draws, False)])[1]
         shares = clustering.assign(Z, centres) == np.arange(len(centres))[:, None]
-        return Mixture.from_shares(columns, shares.astype(float), covariance, ridge)
+        return GaussianMixture.from_shares(columns, shares.astype(float), covariance, ridge)
 
     if count == 1:
-        return Mixture.from_shares(columns, np.ones((1, len(Z))), covariance, ridge)
+        return GaussianMixture.from_shares(columns, np.ones((1, len(Z))), covariance, ridge)
     starts = [start(draws) for draws in rng.random((restarts, min(count, len(Z))))]
     rough = sorted((run(each, 10 * TOLERANCE) for each in starts), key=lambda found: -found[0])
     finished = [run(mixture, TOLERANCE) for _, mixture in rough[: max(restarts // 3, 1)]]
@@ -119,14 +119,14 @@ def fit_mixture(
 
 
 def extend_mixture(
-    mixture: Mixture, Z: Floats, covariance: str, ridge: float, rng: np.random.Generator
-) -> Mixture:
+    mixture: GaussianMixture, Z: Floats, covariance: str, ridge: float, rng: np.random.Generator
+) -> GaussianMixture:
     """Add the component that most raises the likelihood of Z, leaving the others' shapes alone."""
     old, most = mixture.log_density(Z), 1 / (len(mixture.weights) + 1)
 
-    def improve(shares: Floats, steps: int) -> tuple[float, Floats, Mixture]:
+    def improve(shares: Floats, steps: int) -> tuple[float, Floats, GaussianMixture]:
         for _ in range(steps):
-            new = Mixture.from_shares(Z, shares[None], covariance, ridge)
+            new = GaussianMixture.from_shares(Z, shares[None], covariance, ridge)
             weight = float(np.clip(shares.mean(), 1e-10, most))
             part = np.log(weight) + new.log_parts(Z)[0]
             both = np.logaddexp(np.log1p(-weight) + old, part)

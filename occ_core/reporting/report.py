@@ -7,12 +7,12 @@ from jinja2 import Environment, PackageLoader
 from plotly.offline import get_plotlyjs
 
 from occ_core import __version__, figures
+from occ_core.applying.model import Model
 from occ_core.figures.candidates import Candidates
 from occ_core.figures.scores import training_scores
 from occ_core.reporting import summary
 from occ_core.reporting.glossary import GLOSSARY
 from occ_core.reporting.tables import evaluation_tables, heading, model_table
-from occ_core.searching.model import Model
 from occ_core.searching.result import SearchResult
 from occ_core.selection.choice import Choice
 from occ_core.selection.evaluation import Evaluation

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from occ_core import __version__
 from occ_core.errors import OccError
-from occ_core.searching.rows import SearchData
+from occ_core.searching.splits import SearchData
 from occ_core.searching.tasks import Task, TaskResult, run_task
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from occ_core.models.catalogue import method_named
 from occ_core.models.catalogue.entry import SCALING, Grid, Method
 from occ_core.models.spec import Spec
 from occ_core.searching.presets import DEFAULT, FOR_POSITIVES_ONLY, PRESETS
-from occ_core.searching.rows import SearchData
 from occ_core.searching.settings import Settings, plain_grid
+from occ_core.searching.splits import SearchData
 
 MAX_MODELS = 5_000
 DISSIMILARITY_METHOD = "dlpdd"

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from occ_core.applying.model import fit_members, score_encoded
 from occ_core.arrays import Floats
 from occ_core.models.spec import Spec
 from occ_core.numerics.threads import map_threads
-from occ_core.searching.model import fit_members, score_encoded
-from occ_core.searching.rows import SearchData
 from occ_core.searching.sampling import balanced_sample
+from occ_core.searching.splits import SearchData
 from occ_core.selection.curves import Curves
 from occ_core.selection.ensembles import Blend
 
@@ -52,9 +52,9 @@ def permutation_importance(
 
 
 def _promising_columns(data: SearchData) -> list[str]:
-    glimpse = data.glimpse
-    sources = np.asarray(glimpse.encoder.sources)
-    if (glimpse.y <= 0).any():
-        auc = Curves.of(np.ascontiguousarray(glimpse.X.T), np.maximum(glimpse.y, 0)).auc
+    small_sample = data.small_sample
+    sources = np.asarray(small_sample.encoder.sources)
+    if (small_sample.y <= 0).any():
+        auc = Curves.of(np.ascontiguousarray(small_sample.X.T), np.maximum(small_sample.y, 0)).auc
         sources = sources[np.argsort(-np.abs(auc - 0.5), kind="stable")]
     return list(dict.fromkeys(sources.tolist()))[:MAX_COLUMNS]

@@ -17,9 +17,9 @@ from occ_core.numerics.threads import cores
 from occ_core.searching.cost import task_seconds
 from occ_core.searching.grids import expand, fitted_to, require_few_models, specs_for
 from occ_core.searching.result import Failure, SearchResult
-from occ_core.searching.rows import CACHE_BYTES, ROWS_FOR_SCALE, SearchData
 from occ_core.searching.sampling import Sample, draw_sample
 from occ_core.searching.settings import Settings
+from occ_core.searching.splits import CACHE_BYTES, ROWS_FOR_SCALE, SearchData
 from occ_core.searching.tasks import Task
 
 MAX_SCORES = 150_000_000

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from occ_core import __version__
+from occ_core.applying.model import Model, fit_members
 from occ_core.arrays import Bools, Floats, Ints
 from occ_core.data.dataset import Dataset
 from occ_core.data.profile import profile_of
@@ -16,10 +17,9 @@ from occ_core.models.catalogue.entry import Grid
 from occ_core.models.spec import ENSEMBLE, Spec
 from occ_core.searching.edges import Edge, edges_of, refined_grid
 from occ_core.searching.importance import permutation_importance
-from occ_core.searching.model import Model, fit_members
-from occ_core.searching.rows import ALL_ROWS, SearchData
 from occ_core.searching.sampling import Sample
 from occ_core.searching.settings import Settings
+from occ_core.searching.splits import ALL_ROWS, SearchData
 from occ_core.selection.advisor import Advisor
 from occ_core.selection.choice import Choice
 from occ_core.selection.findings import Finding, giveaway_findings, score_findings
@@ -87,8 +87,10 @@ class SearchResult(Advisor):
         """Reasons to doubt any choice from this data."""
         giveaways = []
         if self.background == "unlabeled" and self.dataset.prototype_rows is None:
-            glimpse = self._data().glimpse
-            giveaways = giveaway_findings(glimpse.X, list(glimpse.encoder.sources), glimpse.y)
+            small_sample = self._data().small_sample
+            giveaways = giveaway_findings(
+                small_sample.X, list(small_sample.encoder.sources), small_sample.y
+            )
         curves, auc = self.curves, np.delete(self.curves.auc, list(self.blends))
         share = None if giveaways else self.share  # a giveaway makes the share meaningless
         return giveaways + score_findings(auc, curves.positives, curves.unlabeled, share)
@@ -198,7 +200,7 @@ class SearchResult(Advisor):
 
     @cached_property
     def _blank(self) -> Bools:
-        return self._data().glimpse.encoder.blank(self.dataset.X)
+        return self._data().small_sample.encoder.blank(self.dataset.X)
 
     def _member_specs(self, model: int) -> list[Spec]:
         return [self.specs[member] for member in self.members(model)]

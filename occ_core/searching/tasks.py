@@ -12,7 +12,7 @@ from occ_core.models.base import Outcome
 from occ_core.models.catalogue import method_named
 from occ_core.models.spec import Spec
 from occ_core.numerics.threads import single_core
-from occ_core.searching.rows import SearchData
+from occ_core.searching.splits import SearchData
 from occ_core.selection.consistency import REJECTED
 
 TRAINING_ROWS_SCORED = 1_000

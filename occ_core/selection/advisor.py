@@ -19,7 +19,7 @@ from occ_core.selection.goals import GOALS, Goal
 from occ_core.selection.matrix import Subset
 from occ_core.selection.merit import cost_of
 from occ_core.selection.metrics import counts_at, f1_of
-from occ_core.selection.mixture import Mixture
+from occ_core.selection.mixture import ScoreMixture
 from occ_core.selection.precision import PrecisionCurve
 from occ_core.selection.ranking import Ranking
 from occ_core.selection.rules import NO_OPTIMISM, Cutter, cut_within, loosest_with
@@ -133,7 +133,7 @@ class Advisor(Ranking):
                 band[side] = weight * band["tpr"] + (1 - weight) * band[side]
         return band
 
-    def _mixture_for(self, model: int, share: Estimate | None) -> Mixture | None:
+    def _mixture_for(self, model: int, share: Estimate | None) -> ScoreMixture | None:
         """Only the best model says what the share is. Any other is made to agree with it."""
         if share is None:
             return None
@@ -141,10 +141,10 @@ class Advisor(Ranking):
         return self._best_mixture if is_source else self.mixture(model).given(share)
 
     @cached_property
-    def _best_mixture(self) -> Mixture:
+    def _best_mixture(self) -> ScoreMixture:
         return self.mixture(self.best)
 
-    def _smooth_cut(self, model: int, goal: Goal, mixture: Mixture) -> float:
+    def _smooth_cut(self, model: int, goal: Goal, mixture: ScoreMixture) -> float:
         cut = (
             mixture.cut_at(1 / (1 + goal.target)) if goal.name == "cost" else mixture.balanced_cut()
         )
@@ -214,7 +214,7 @@ class Advisor(Ranking):
         return float(hits / self.curves.positives), float(flagged / self.curves.unlabeled)
 
     def _choice(
-        self, model: int, threshold: float, mixture: Mixture | None, optimism: Floats
+        self, model: int, threshold: float, mixture: ScoreMixture | None, optimism: Floats
     ) -> Choice:
         tpr, ppp = self._rates(model, threshold)
         errors = refit_errors(*self.held_out(model), threshold)

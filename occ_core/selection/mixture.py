@@ -26,7 +26,7 @@ SHARE_RESOLUTION = 0.04  # relative: about the step between neighbouring curves'
 
 
 @dataclass(frozen=True)
-class Mixture:
+class ScoreMixture:
     centers: Floats  # each bin's mean score, rising
     chance: Floats  # curves × bins: that a row is positive
     mass: Floats  # curves × bins: the share of unlabeled rows

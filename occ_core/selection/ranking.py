@@ -10,7 +10,7 @@ from occ_core.arrays import Bools, Floats, Ints
 from occ_core.selection.ensembles import Blend, blend_of, varied
 from occ_core.selection.matrix import ScoreMatrix, Subset
 from occ_core.selection.merit import cost_of, positive_costs, tied_with
-from occ_core.selection.mixture import Mixture
+from occ_core.selection.mixture import ScoreMixture
 
 # Paired comparisons and resampling use at most this many rows of each group.
 SAMPLED_POSITIVES = 2_000
@@ -59,8 +59,8 @@ class Ranking(ScoreMatrix):
             return None
         return blend_of(members, *self._sample(members), self._costs(members))
 
-    def mixture(self, model: int) -> Mixture:
-        return Mixture.fit(*self.held_out(model), log_odds=model in self.blends)
+    def mixture(self, model: int) -> ScoreMixture:
+        return ScoreMixture.fit(*self.held_out(model), log_odds=model in self.blends)
 
     @cached_property
     def _floor(self) -> float | None:

@@ -18,7 +18,7 @@ from occ_core.store.database import default_home, explaining_full_disk
 from occ_core.store.folder import Folder
 from occ_core.store.jobs import JobQueue
 from occ_core.store.records import ACTIVE, Analysis, NamedChoice, Search, Status, View
-from occ_core.store.rows import (
+from occ_core.store.sql_rows import (
     analysis_of,
     choice_of,
     clean_name,

@@ -10,13 +10,13 @@ from typing import Any
 
 from cachetools import LRUCache, cached
 
+from occ_core.archive import read_archive, write_archive
 from occ_core.arrays import State
 from occ_core.data.dataset import Dataset
 from occ_core.data.source import Source
 from occ_core.errors import OccError
 from occ_core.searching.result import SearchResult
 from occ_core.searching.tasks import TaskResult
-from occ_core.store.archive import read_archive, write_archive
 from occ_core.store.database import explaining_full_disk
 from occ_core.store.results import result_from, result_state
 

@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from occ_core.store.database import DISK_FULL, Database
 from occ_core.store.records import Search, SearchState, Status
-from occ_core.store.rows import search_of
+from occ_core.store.sql_rows import search_of
 
 WORKER_DIED = (
     "The search's process ended unexpectedly, perhaps for lack of memory. "

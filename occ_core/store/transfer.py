@@ -8,13 +8,13 @@ from typing import IO
 
 import numpy as np
 
+from occ_core.archive import read_archive, write_archive
 from occ_core.arrays import State
 from occ_core.data.dataset import Dataset
 from occ_core.data.source import Source
 from occ_core.errors import OccError
 from occ_core.searching.result import SearchResult
 from occ_core.store.analyses import Store
-from occ_core.store.archive import read_archive, write_archive
 from occ_core.store.folder import Folder
 from occ_core.store.records import NamedChoice, Search
 from occ_core.store.results import result_from, result_state

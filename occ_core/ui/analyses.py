@@ -11,7 +11,7 @@ from occ_core.errors import OccError
 from occ_core.hosting.access import is_loopback
 from occ_core.selection.choice import Choice
 from occ_core.store.records import Analysis, View
-from occ_core.store.rows import MAX_NAME, MAX_NOTE
+from occ_core.store.sql_rows import MAX_NAME, MAX_NOTE
 from occ_core.ui import session
 from occ_core.ui.text import message, plain, showing_refusals
 

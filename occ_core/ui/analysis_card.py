@@ -6,7 +6,7 @@ import streamlit as st
 
 from occ_core.data.wording import counted
 from occ_core.store.records import Analysis, NamedChoice, Search
-from occ_core.store.rows import MAX_NAME, MAX_NOTE
+from occ_core.store.sql_rows import MAX_NAME, MAX_NOTE
 from occ_core.store.transfer import SUFFIX, export_analysis
 from occ_core.ui import session
 from occ_core.ui.analyses import sharing, summary, visit, when

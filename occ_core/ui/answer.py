@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 from occ_core.reporting import summary
 from occ_core.ui import session
 from occ_core.ui.analyses import name_choice_button, share_button
-from occ_core.ui.shown import Shown, pick, require_shown
+from occ_core.ui.current import CurrentResult, pick, require_current
 from occ_core.ui.text import help_for, plain
 
 
@@ -19,26 +19,26 @@ def page_heading(title: str) -> DeltaGenerator:
     return heading
 
 
-def result_page(title: str) -> Shown:
+def result_page(title: str) -> CurrentResult:
     """Open a page about the result, or stop it if there is none."""
     heading = page_heading(title)
-    shown = require_shown()
+    current = require_current()
     with heading:
-        name = shown.store.get(shown.search.analysis).name
-        st.caption(plain(f"{name} · {summary.search_line(shown.result)}"), width="stretch")
-        name_choice_button(shown.choice)
+        name = current.store.get(current.search.analysis).name
+        st.caption(plain(f"{name} · {summary.search_line(current.result)}"), width="stretch")
+        name_choice_button(current.choice)
         share_button()
-    for finding in summary.findings(shown.result, shown.choice):
+    for finding in summary.findings(current.result, current.choice):
         st.warning(plain(finding.text), icon=":material/warning:")
-    return shown
+    return current
 
 
-def answer_card(shown: Shown) -> None:
+def answer_card(current: CurrentResult) -> None:
     """The sentence with its numbers and their intervals."""
     with st.container(border=True, height="stretch", key="answer"):
-        st.subheader(plain(shown.choice.sentence), anchor=False, help=help_for("interval"))
+        st.subheader(plain(current.choice.sentence), anchor=False, help=help_for("interval"))
         with st.container(horizontal=True):
-            for reading in summary.readings(shown.choice):
+            for reading in summary.readings(current.choice):
                 st.metric(
                     reading.title,
                     reading.value,
@@ -46,27 +46,27 @@ def answer_card(shown: Shown) -> None:
                     delta_description=reading.detail or None,
                     width="stretch",
                 )
-        _origin(shown)
+        _origin(current)
 
 
-def answer_bar(shown: Shown) -> None:
+def answer_bar(current: CurrentResult) -> None:
     """The sentence alone."""
     with st.container(border=True, gap="xsmall", key="answer"):
-        st.markdown(f"**{plain(shown.choice.sentence)}**", help=help_for("interval"))
-        _origin(shown)
+        st.markdown(f"**{plain(current.choice.sentence)}**", help=help_for("interval"))
+        _origin(current)
 
 
-def _origin(shown: Shown) -> None:
-    by_hand = shown.criteria.model is not None
+def _origin(current: CurrentResult) -> None:
+    by_hand = current.criteria.model is not None
     # This row keeps its height when the button comes, so that a chart below stays under the mouse.
     with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         if by_hand:
             st.badge("Your pick", color="orange")
         else:
-            filtered = " (filtered)" * bool(shown.criteria.filters)
-            goal = plain(summary.goal_line(shown.choice))
+            filtered = " (filtered)" * bool(current.criteria.filters)
+            goal = plain(summary.goal_line(current.choice))
             st.badge(f"Recommended{filtered}", color="orange", help=goal)
-        st.caption(plain(summary.choice_line(shown.result, shown.choice)), width="stretch")
+        st.caption(plain(summary.choice_line(current.result, current.choice)), width="stretch")
         if by_hand:
             st.button(
                 "Undo pick",

@@ -16,7 +16,7 @@ from occ_core.reporting.summary import flagged_line
 from occ_core.reporting.tables import top_rows, with_scores
 from occ_core.selection.choice import percent
 from occ_core.selection.evaluation import Evaluation
-from occ_core.ui.shown import Shown
+from occ_core.ui.current import CurrentResult
 from occ_core.ui.text import file_stem, help_for, plain, showing_refusals
 from occ_core.ui.uploads import remembered, upload
 
@@ -30,16 +30,16 @@ class ScoredFile:
     csv: bytes
 
 
-def own_rows_panel(shown: Shown) -> None:
+def own_rows_panel(current: CurrentResult) -> None:
     """The rows of the analysis itself. Nothing is fitted until it is asked for."""
-    result, choice = shown.result, shown.choice
+    result, choice = current.result, current.choice
 
     def csv(wanted: np.ndarray | slice) -> bytes:
-        scored = shown.scored()[wanted]
-        return scored_csv(shown.rows()[wanted], scored["score"], scored["accepted"])
+        scored = current.scored()[wanted]
+        return scored_csv(current.rows()[wanted], scored["score"], scored["accepted"])
 
     def flagged_csv() -> bytes:
-        return csv((result.dataset.y == 0) & shown.scored()["accepted"].to_numpy())
+        return csv((result.dataset.y == 0) & current.scored()["accepted"].to_numpy())
 
     if result.dataset.unlabeled:
         st.markdown(f"**{flagged_line(result, choice)}**")
@@ -49,15 +49,15 @@ def own_rows_panel(shown: Shown) -> None:
         help=help_for("held_out"),
     )
     with st.container(horizontal=True):
-        _download(shown, "Download scored rows", lambda: csv(slice(None)), "scored.csv", True)
+        _download(current, "Download scored rows", lambda: csv(slice(None)), "scored.csv", True)
         if result.dataset.unlabeled:
-            _download(shown, "Only the flagged unlabeled rows", flagged_csv, "flagged.csv")
+            _download(current, "Only the flagged unlabeled rows", flagged_csv, "flagged.csv")
     top = top_rows(result, choice.model, PREVIEW_ROWS)
     which = "unlabeled rows" if result.dataset.unlabeled else "rows"
     among = " among those searched" * (len(result.rows) < len(result.dataset.y))
     st.caption(f"The {len(top)} {which} with the highest scores{among}:")
     # Only the file itself has the identifiers, which tell the user what a row is.
-    rows = shown.rows() if result.dataset.X.size <= QUICK_CELLS else result.dataset.X
+    rows = current.rows() if result.dataset.X.size <= QUICK_CELLS else result.dataset.X
     st.dataframe(
         with_scores(rows, result.rows[top], result.scores[choice.model, top], choice.threshold),
         height=320,
@@ -68,7 +68,7 @@ def own_rows_panel(shown: Shown) -> None:
 
 
 @showing_refusals()
-def new_file_panel(shown: Shown) -> None:
+def new_file_panel(current: CurrentResult) -> None:
     st.markdown("Score a file with the same columns. They are matched by name, in any order.")
     file, identity = upload("File to score", "new")
     if file is None:
@@ -78,14 +78,16 @@ def new_file_panel(shown: Shown) -> None:
         out, bar = io.BytesIO(), st.progress(0.0, "Fitting the model and scoring the rows")
         try:
             summary = score_file(
-                shown.model(), file.data, out, file.options, bar.progress, name=file.name
+                current.model(), file.data, out, file.options, bar.progress, name=file.name
             )
         finally:
             bar.empty()
         return ScoredFile(summary, out.getvalue())
 
-    choice = shown.choice
-    scored = remembered("new", (identity, shown.search.key, choice.model, choice.threshold), score)
+    choice = current.choice
+    scored = remembered(
+        "new", (identity, current.search.key, choice.model, choice.threshold), score
+    )
     summary = scored.summary
     share = percent(summary.accepted / summary.rows)
     st.markdown(f"**{summary.accepted:,} of {summary.rows:,} rows are accepted ({share}).**")
@@ -101,26 +103,26 @@ def new_file_panel(shown: Shown) -> None:
     )
 
 
-def take_away_panel(shown: Shown, evaluation: Evaluation | None) -> None:
-    result, title = shown.result, shown.store.get(shown.search.analysis).name
+def take_away_panel(current: CurrentResult, evaluation: Evaluation | None) -> None:
+    result, title = current.result, current.store.get(current.search.analysis).name
 
     def code() -> str:
-        return snippet(shown.store, shown.search, shown.criteria)
+        return snippet(current.store, current.search, current.criteria)
 
     def page() -> str:
         return report(
             result,
-            shown.choice,
+            current.choice,
             title=title,
-            model=shown.model(),
-            candidates=shown.candidates,
-            importance=shown.importance() if with_importance else None,
+            model=current.model(),
+            candidates=current.candidates,
+            importance=current.importance() if with_importance else None,
             evaluation=evaluation,
             code=code(),
         )
 
     def model_file() -> bytes:
-        shown.model().save(out := io.BytesIO())
+        current.model().save(out := io.BytesIO())
         return out.getvalue()
 
     def labeled(table: pd.DataFrame) -> bytes:
@@ -134,7 +136,7 @@ def take_away_panel(shown: Shown, evaluation: Evaluation | None) -> None:
             f"One HTML file with the answer, the charts{tested} and the code. It opens offline."
         )
         with st.container(horizontal=True, vertical_alignment="center"):
-            _download(shown, "Download report", page, "report.html")
+            _download(current, "Download report", page, "report.html")
             with_importance = st.checkbox(
                 "Importance", help="Add which columns matter. It is slower."
             )
@@ -143,29 +145,35 @@ def take_away_panel(shown: Shown, evaluation: Evaluation | None) -> None:
         st.caption(
             "To score files later, with `occ predict` or `occ.load`. It may hold training rows."
         )
-        _download(shown, "Download model", model_file, "model.occ")
+        _download(current, "Download model", model_file, "model.occ")
     with third:
         st.markdown("**Tables**")
         st.caption("Two CSV files: every model with its metrics, and every point of the front.")
         with st.container(horizontal=True):
-            _download(shown, "Models", lambda: safe_csv(result.models.reset_index()), "models.csv")
-            _download(shown, "Front", lambda: labeled(shown.candidates.front), "front.csv")
+            _download(
+                current, "Models", lambda: safe_csv(result.models.reset_index()), "models.csv"
+            )
+            _download(current, "Front", lambda: labeled(current.candidates.front), "front.csv")
     label = "Python code that repeats this analysis"
     expander = st.expander(label, key="code", icon=":material/code:", on_change="rerun")
     if expander.open:
         with expander:
             st.code(code(), "python", wrap_lines=True)
-            _download(shown, "Download code", code, "analysis.py")
+            _download(current, "Download code", code, "analysis.py")
 
 
 def _download(
-    shown: Shown, label: str, make: Callable[[], bytes | str], ending: str, primary: bool = False
+    current: CurrentResult,
+    label: str,
+    make: Callable[[], bytes | str],
+    ending: str,
+    primary: bool = False,
 ) -> None:
     """`make` runs only on a click."""
     st.download_button(
         label,
         make,
-        f"{file_stem(shown.store.get(shown.search.analysis).name)}-{ending}",
+        f"{file_stem(current.store.get(current.search.analysis).name)}-{ending}",
         on_click="ignore",
         type="primary" if primary else "secondary",
         icon=":material/download:",

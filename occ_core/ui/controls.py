@@ -10,7 +10,7 @@ from occ_core.reporting.criteria import Criteria, goals_for
 from occ_core.reporting.summary import NO_BALANCE
 from occ_core.selection.goals import GOALS
 from occ_core.ui import session
-from occ_core.ui.shown import Shown
+from occ_core.ui.current import CurrentResult
 from occ_core.ui.text import help_for, plain
 from occ_core.ui.widgets import bound
 
@@ -22,8 +22,8 @@ _TARGETS = {
 }
 
 
-def goal_inputs(shown: Shown) -> None:
-    goal = shown.criteria.goal
+def goal_inputs(current: CurrentResult) -> None:
+    goal = current.criteria.goal
     kind = GOALS[goal.name]
 
     def aim(name: str, target: float | None = None) -> None:
@@ -31,12 +31,12 @@ def goal_inputs(shown: Shown) -> None:
 
     st.selectbox(
         "Goal",
-        goals_for(shown.result),
+        goals_for(current.result),
         format_func=lambda name: "Rule: " * GOALS[name].customary + GOALS[name].title,
         help=plain(kind.help),
         **bound("goal", goal.name, aim),
     )
-    if goal.name == "balance" and shown.result.background == "artificial":
+    if goal.name == "balance" and current.result.background == "artificial":
         st.caption(NO_BALANCE)
     if kind.value:
         label, least, most, scale = _TARGETS[kind.value]
@@ -51,14 +51,14 @@ def goal_inputs(shown: Shown) -> None:
         )
 
 
-def share_input(shown: Shown) -> None:
-    if shown.result.share is None:
+def share_input(current: CurrentResult) -> None:
+    if current.result.share is None:
         return
 
     def enter(percent: float | None) -> None:
         session.set_view(share=percent and round(percent / 100, 10))
 
-    known = shown.criteria.share
+    known = current.criteria.share
     st.number_input(
         "Share of positives, if you know it (%)",
         0.001,
@@ -66,19 +66,19 @@ def share_input(shown: Shown) -> None:
         value=None,
         step=1.0,
         format="%g",
-        placeholder=f"Estimated: {shown.result.share.value * 100:.3g}",
+        placeholder=f"Estimated: {current.result.share.value * 100:.3g}",
         help=help_for("share"),
         **bound("share", known and min(max(known * 100, 0.001), 99.9), enter),
     )
 
 
-def filter_button(shown: Shown) -> None:
+def filter_button(current: CurrentResult) -> None:
     """Which models the front, the tables and the recommendation draw on."""
-    filters, result = shown.criteria.filters, shown.result
+    filters, result = current.criteria.filters, current.result
     # A changing label would close the popover, so the count stands beside it.
     count = st.empty()
     if filters:
-        count.badge(f"{len(shown.candidates.own):,} of {len(result.specs):,} models")
+        count.badge(f"{len(current.candidates.own):,} of {len(result.specs):,} models")
     popover = st.popover("Filter", icon=":material/filter_list:", key="filter", on_change="rerun")
     if not popover.open:
         return
@@ -97,20 +97,20 @@ def filter_button(shown: Shown) -> None:
                 list(dict.fromkeys([*values.sort_values(), *allowed])),
                 format_func=method_title if name == "method" else str,
                 placeholder="Any",
-                **bound(f"only-{name}", allowed, partial(_allow, shown, name)),
+                **bound(f"only-{name}", allowed, partial(_allow, current, name)),
             )
         if not methods:
             st.caption("Choose a method to filter by its parameters.")
         st.toggle(
             "Pooled PPP",
             help=help_for("pooled"),
-            **bound("pooled", shown.criteria.pooled, lambda on: session.set_view(pooled=on)),
+            **bound("pooled", current.criteria.pooled, lambda on: session.set_view(pooled=on)),
         )
 
 
-def _allow(shown: Shown, name: str, values: list[str]) -> None:
-    filters = {k: v for k, v in (shown.criteria.filters | {name: values}).items() if v}
-    if len(Criteria(filters=filters).models(shown.result)):
+def _allow(current: CurrentResult, name: str, values: list[str]) -> None:
+    filters = {k: v for k, v in (current.criteria.filters | {name: values}).items() if v}
+    if len(Criteria(filters=filters).models(current.result)):
         session.set_view(only=filters or None)
     else:
         st.toast("No model has all of these values, so that filter was not applied.")

@@ -13,31 +13,31 @@ from occ_core.reporting.tables import evaluation_tables
 from occ_core.selection.choice import Choice, percent
 from occ_core.selection.evaluation import Evaluation, evaluate
 from occ_core.ui.charts import chart
-from occ_core.ui.shown import Shown
+from occ_core.ui.current import CurrentResult
 from occ_core.ui.text import help_for, plain, showing_refusals
 from occ_core.ui.uploads import remembered, upload
 
 
 @showing_refusals()
-def evaluation_panel(shown: Shown) -> Evaluation | None:
+def evaluation_panel(current: CurrentResult) -> Evaluation | None:
     st.markdown("Check the estimates against rows whose true class you know.")
-    rows = _labeled_rows(shown)
-    evaluation = rows and _evaluate(shown, *rows)
+    rows = _labeled_rows(current)
+    evaluation = rows and _evaluate(current, *rows)
     if evaluation:
-        _show(evaluation, shown.choice)
+        _show(evaluation, current.choice)
     return evaluation
 
 
-def _labeled_rows(shown: Shown) -> tuple[pd.DataFrame, Floats] | None:
+def _labeled_rows(current: CurrentResult) -> tuple[pd.DataFrame, Floats] | None:
     """An uploaded file, or the analysis's own unlabeled rows if they came with their classes."""
-    dataset = shown.result.dataset
+    dataset = current.result.dataset
     file, identity = upload("Labeled test file", "test")
     if file:
         with st.spinner("Fitting the model and scoring the rows"):
             scored = remembered(
                 "test",
-                (identity, shown.search.key, shown.choice.model),
-                lambda: score_table(shown.model(), file.data, file.options, file.name),
+                (identity, current.search.key, current.choice.model),
+                lambda: score_table(current.model(), file.data, file.options, file.name),
             )
         for note in scored.notes:
             st.warning(plain(note))
@@ -45,12 +45,12 @@ def _labeled_rows(shown: Shown) -> tuple[pd.DataFrame, Floats] | None:
     truth = dataset.roles.truth
     if truth and dataset.unlabeled and st.toggle(plain(f"Use my data's own column “{truth}”")):
         unlabeled = np.flatnonzero(dataset.y == 0)
-        return shown.rows().iloc[unlabeled], shown.scored()["score"].to_numpy()[unlabeled]
+        return current.rows().iloc[unlabeled], current.scored()["score"].to_numpy()[unlabeled]
     return None
 
 
-def _evaluate(shown: Shown, rows: pd.DataFrame, scores: Floats) -> Evaluation | None:
-    likely, likely_positive = guess_truth(rows, shown.result.dataset.roles)
+def _evaluate(current: CurrentResult, rows: pd.DataFrame, scores: Floats) -> Evaluation | None:
+    likely, likely_positive = guess_truth(rows, current.result.dataset.roles)
     names = list(rows.columns)
     place = names.index(likely) if likely else None
     with st.container(horizontal=True):
@@ -66,7 +66,7 @@ def _evaluate(shown: Shown, rows: pd.DataFrame, scores: Floats) -> Evaluation | 
     is_positive, known = read_truth(rows[column], positive)
     if not known.all():
         st.caption(f"Rows without a class are left out: {np.count_nonzero(~known):,}.")
-    return evaluate(scores[known], is_positive[known], shown.choice.threshold)
+    return evaluate(scores[known], is_positive[known], current.choice.threshold)
 
 
 def _show(evaluation: Evaluation, choice: Choice) -> None:

@@ -9,23 +9,23 @@ from occ_core.selection.subfronts import SubFront
 from occ_core.ui import session
 from occ_core.ui.charts import chart
 from occ_core.ui.controls import filter_button
-from occ_core.ui.shown import Shown, pick, pick_point
+from occ_core.ui.current import CurrentResult, pick, pick_point
 from occ_core.ui.text import help_for, plain
 from occ_core.ui.widgets import bound, result_table
 
 
-def front_panel(shown: Shown) -> None:
-    choice, candidates = shown.choice, shown.candidates
+def front_panel(current: CurrentResult) -> None:
+    choice, candidates = current.choice, current.candidates
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Every trade-off", anchor=False, help=help_for("front"), width="stretch")
-        by = _sub_front_input(shown)
-        filter_button(shown)
-    parts = shown.sub_fronts(by) if by else []
+        by = _sub_front_input(current)
+        filter_button(current)
+    parts = current.sub_fronts(by) if by else []
     chart(
-        figures.front_figure(candidates, choice, curve=shown.curve(), sub_fronts=parts),
+        figures.front_figure(candidates, choice, curve=current.curve(), sub_fronts=parts),
         "The Pareto front of positives found against rows flagged",
         key="front-chart",
-        view=f"{shown.search.key} {shown.criteria.pooled}",
+        view=f"{current.search.key} {current.criteria.pooled}",
         on_click=pick_point,
     )
     st.caption(
@@ -37,25 +37,25 @@ def front_panel(shown: Shown) -> None:
         _sub_front_losses(by, parts)
 
 
-def choice_panel(shown: Shown) -> None:
+def choice_panel(current: CurrentResult) -> None:
     """The chosen model's histogram, and how the choice stands among the others."""
     st.subheader("This model's scores", anchor=False, help=help_for("held_out"))
     chart(
-        figures.histogram_figure(shown.scores(), shown.choice.threshold, height=260),
+        figures.histogram_figure(current.scores(), current.choice.threshold, height=260),
         "Histogram of the chosen model's scores",
         key="small-histogram",
-        view=str(shown.choice.model),
+        view=str(current.choice.model),
     )
     lines = [
-        summary.ties_line(shown.result, shown.choice.model),
-        summary.front_line(shown.candidates),
-        summary.conventional_line(shown.result, shown.candidates),
+        summary.ties_line(current.result, current.choice.model),
+        summary.front_line(current.candidates),
+        summary.conventional_line(current.result, current.candidates),
     ]
     st.markdown("\n".join(f"- {plain(line)}" for line in lines))
 
 
-def points_table(shown: Shown) -> None:
-    table, choice = front_table(shown.candidates, shown.share), shown.choice
+def points_table(current: CurrentResult) -> None:
+    table, choice = front_table(current.candidates, current.share), current.choice
     result_table(
         table,
         "The points of the front",
@@ -67,7 +67,7 @@ def points_table(shown: Shown) -> None:
     )
 
 
-def guarantee_panel(shown: Shown) -> None:
+def guarantee_panel(current: CurrentResult) -> None:
     st.caption(help_for("guarantee"))
     with st.container(horizontal=True):
         recall, confidence = (
@@ -75,18 +75,18 @@ def guarantee_panel(shown: Shown) -> None:
             for label, value in (("Recall (%)", 90.0), ("Confidence (%)", 95.0))
         )
     with st.spinner("Scoring the reserved positives"):
-        guarantee = shown.guarantee(recall, confidence)
+        guarantee = current.guarantee(recall, confidence)
     st.markdown(plain(guarantee.sentence))
     if guarantee.threshold is None:
         st.caption("To reserve positives, search again and see *Methods and settings*.")
     else:
         st.button(
-            "Use this threshold", on_click=pick, args=(shown.choice.model, guarantee.threshold)
+            "Use this threshold", on_click=pick, args=(current.choice.model, guarantee.threshold)
         )
 
 
-def _sub_front_input(shown: Shown) -> str | None:
-    options, by = shown.splits(), session.view().get("by")
+def _sub_front_input(current: CurrentResult) -> str | None:
+    options, by = current.splits(), session.view().get("by")
     return st.selectbox(
         "Sub-fronts",
         options,

@@ -7,7 +7,7 @@ from occ_core.reporting import summary
 from occ_core.reporting.tables import heading, nearest_rows, with_scores
 from occ_core.selection.choice import percent
 from occ_core.ui.charts import chart
-from occ_core.ui.shown import Shown, pick
+from occ_core.ui.current import CurrentResult, pick
 from occ_core.ui.text import help_for, plain
 from occ_core.ui.threshold import threshold_histogram
 
@@ -16,8 +16,8 @@ GALLERY_PAGE = 6
 NEAREST_ROWS = 50
 
 
-def histogram_panel(shown: Shown, refitted: bool) -> None:
-    choice = shown.choice
+def histogram_panel(current: CurrentResult, refitted: bool) -> None:
+    choice = current.choice
     # A new widget for each threshold, so that a value from before a drag cannot return as an edit.
     # It is not `bound`, or the end of the refit would wipe what the user is typing.
     key = f"exact-{choice.threshold}"
@@ -33,7 +33,7 @@ def histogram_panel(shown: Shown, refitted: bool) -> None:
             key=key,
             on_change=lambda: pick(choice.model, st.session_state[key]),
         )
-    threshold_histogram(shown.scores(training=refitted), choice, shown.precision())
+    threshold_histogram(current.scores(training=refitted), choice, current.precision())
     hint = " Look for a dip that parts a bump under the positives from the other rows."
     st.caption(
         f"Rows right of the line are flagged.{hint * (choice.background == 'unlabeled')} These "
@@ -42,9 +42,9 @@ def histogram_panel(shown: Shown, refitted: bool) -> None:
     )
 
 
-def plane_input(shown: Shown) -> tuple[str, ...]:
+def plane_input(current: CurrentResult) -> tuple[str, ...]:
     """The columns to draw the boundary on; none stands for the default plane."""
-    features = shown.result.dataset.features
+    features = current.result.dataset.features
     if len(features) <= 2:
         return ()
     columns = st.multiselect(
@@ -53,31 +53,31 @@ def plane_input(shown: Shown) -> tuple[str, ...]:
         max_selections=2,
         placeholder="Overview, or pick two columns",
         label_visibility="collapsed",
-        key=f"plane-{shown.search.analysis}",
+        key=f"plane-{current.search.analysis}",
         persist_state="session",
     )
     return tuple(columns)
 
 
-def boundary_chart(shown: Shown, columns: tuple[str, ...], key: str, height: int) -> None:
+def boundary_chart(current: CurrentResult, columns: tuple[str, ...], key: str, height: int) -> None:
     with st.spinner("Refitting the model on all rows", show_time=True):
-        plane, surface = shown.plane(columns), shown.surface(columns)
+        plane, surface = current.plane(columns), current.surface(columns)
     chart(
-        figures.boundary_figure(plane, surface, shown.choice.threshold, height=height),
+        figures.boundary_figure(plane, surface, current.choice.threshold, height=height),
         "The model's scores and decision boundary, with the rows",
         key=key,
-        view=f"{shown.search.analysis} {columns}",
+        view=f"{current.search.analysis} {columns}",
     )
 
 
-def boundary_panel(shown: Shown, columns: tuple[str, ...]) -> None:
-    boundary_chart(shown, columns, "boundary", 450)
-    plane, surface = shown.plane(columns), shown.surface(columns)
-    st.caption(plain(summary.boundary_line(plane, surface, shown.choice.threshold)))
+def boundary_panel(current: CurrentResult, columns: tuple[str, ...]) -> None:
+    boundary_chart(current, columns, "boundary", 450)
+    plane, surface = current.plane(columns), current.surface(columns)
+    st.caption(plain(summary.boundary_line(plane, surface, current.choice.threshold)))
 
 
-def compare_panel(shown: Shown, columns: tuple[str, ...]) -> None:
-    result = shown.result
+def compare_panel(current: CurrentResult, columns: tuple[str, ...]) -> None:
+    result = current.result
     models = st.multiselect(
         f"Up to {COMPARED} models",
         range(len(result.specs)),
@@ -85,34 +85,34 @@ def compare_panel(shown: Shown, columns: tuple[str, ...]) -> None:
         format_func=lambda model: summary.model_line(result, model),
         max_selections=COMPARED,
         help="Each is cut for your goal, except that the chosen model keeps its threshold.",
-        key=f"compared-{shown.search.key}",
+        key=f"compared-{current.search.key}",
         persist_state="session",
     )
     for place, model in zip(st.columns(max(len(models), 2)), models, strict=False):
         with place:
-            other = shown.at(model)
+            other = current.at(model)
             _model_card(other, "compare")
             boundary_chart(other, columns, f"compare-boundary-{model}", 340)
 
 
-def gallery_panel(shown: Shown) -> None:
+def gallery_panel(current: CurrentResult) -> None:
     """The front's models, from the highest TPR down, each at its best point of the front."""
-    points = shown.candidates.front.drop_duplicates("model")
+    points = current.candidates.front.drop_duplicates("model")
     pages = -(-len(points) // GALLERY_PAGE)
     st.caption("Each model is cut at its highest point on the front.")
     cards = st.grid(3)
     start = GALLERY_PAGE * (st.pagination(pages) - 1) if pages > 1 else 0
     for point in points.iloc[start : start + GALLERY_PAGE].itertuples():
         with cards.container(border=True):
-            _model_card(shown.at(int(point.model), float(point.threshold)), "gallery")
+            _model_card(current.at(int(point.model), float(point.threshold)), "gallery")
 
 
-def nearest_panel(shown: Shown) -> None:
-    result, choice = shown.result, shown.choice
+def nearest_panel(current: CurrentResult) -> None:
+    result, choice = current.result, current.choice
     nearest = nearest_rows(result, choice.model, choice.threshold, NEAREST_ROWS)
     st.caption("These are the most doubtful rows. If you can check a few by hand, check these.")
     with st.spinner("Reading the rows"):
-        rows = shown.rows()
+        rows = current.rows()
     scores = result.scores[choice.model, nearest]
     st.dataframe(
         with_scores(rows, result.rows[nearest], scores, choice.threshold),
@@ -122,18 +122,18 @@ def nearest_panel(shown: Shown) -> None:
     )
 
 
-def importance_panel(shown: Shown) -> None:
+def importance_panel(current: CurrentResult) -> None:
     st.caption(help_for("importance"))
     with st.spinner("Refitting each fold and shuffling its columns", show_time=True):
-        importance = shown.importance()
+        importance = current.importance()
     chart(figures.importance_figure(importance), "Importance of each column", key="importance")
 
 
-def _model_card(shown: Shown, section: str) -> None:
-    choice = shown.choice
-    st.markdown(plain(summary.model_line(shown.result, choice.model)), wrap=False)
+def _model_card(current: CurrentResult, section: str) -> None:
+    choice = current.choice
+    st.markdown(plain(summary.model_line(current.result, choice.model)), wrap=False)
     chart(
-        figures.histogram_figure(shown.scores(), choice.threshold, height=200).update_layout(
+        figures.histogram_figure(current.scores(), choice.threshold, height=200).update_layout(
             showlegend=False, margin_t=4
         ),
         f"Histogram of the scores of model {choice.model}",

@@ -14,28 +14,28 @@ from occ_core.searching.plan import extension_plan
 from occ_core.ui import session
 from occ_core.ui.charts import chart
 from occ_core.ui.controls import filter_button
-from occ_core.ui.shown import Shown, pick, pick_point
+from occ_core.ui.current import CurrentResult, pick, pick_point
 from occ_core.ui.text import help_for, plain
 from occ_core.ui.widgets import result_table
 
 MAPPED = ("rank", "puAuc", "puF", "puF1", "puP", "tpr", "ppp")
 
 
-def models_panel(shown: Shown) -> None:
+def models_panel(current: CurrentResult) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("All models", anchor=False, width="stretch")
         spread = st.toggle("Spread over folds", key="spread", persist_state="session")
-        filter_button(shown)
-    table = shown.kept(
-        ("models", shown.criteria.filters, shown.criteria.pooled, spread),
-        lambda: model_table(shown.result, shown.candidates, spread),
+        filter_button(current)
+    table = current.kept(
+        ("models", current.criteria.filters, current.criteria.pooled, spread),
+        lambda: model_table(current.result, current.candidates, spread),
     )
     result_table(
         table,
         "Every model with its metrics",
-        background=shown.result.background,
+        background=current.result.background,
         key="model-table",
-        current=table["model"] == shown.choice.model,
+        current=table["model"] == current.choice.model,
         on_pick=lambda row: pick(row["model"]),
     )
     st.caption(
@@ -43,13 +43,13 @@ def models_panel(shown: Shown) -> None:
         "means over the folds, at each model's own threshold.",
         help=help_for("own"),
     )
-    if len(members := shown.result.members(shown.choice.model)) > 1:
+    if len(members := current.result.members(current.choice.model)) > 1:
         st.caption(f"The chosen ensemble blends models {', '.join(map(str, sorted(members)))}.")
 
 
-def parameters_panel(shown: Shown) -> None:
+def parameters_panel(current: CurrentResult) -> None:
     """One method's grid as a heat map, and ways to search on from its best model."""
-    result = shown.result
+    result = current.result
     ranked = ranked_models(result)["method"].unique()
     methods = [method for method in ranked if method != ENSEMBLE]
     st.subheader("Parameters", anchor=False)
@@ -70,7 +70,7 @@ def parameters_panel(shown: Shown) -> None:
     with heat_map:
         grid = figures.parameter_grid(result, method, x, y, metric, scaling)
         chart(
-            figures.heat_map_figure(grid, shown.choice.model),
+            figures.heat_map_figure(grid, current.choice.model),
             f"Heat map of {metric} over the parameters",
             key="heat-map",
             on_click=pick_point,
@@ -78,11 +78,11 @@ def parameters_panel(shown: Shown) -> None:
         hidden = " A cell shows the best over the other parameters." * bool(others - {SCALING.name})
         st.caption(f"Greener is better. Click a cell to choose its model.{hidden}")
     with further:
-        _search_on(shown, method)
+        _search_on(current, method)
 
 
-def failures_panel(shown: Shown) -> None:
-    if failed := shown.result.failed:
+def failures_panel(current: CurrentResult) -> None:
+    if failed := current.result.failed:
         with st.expander(
             f"Models that could not be fitted: {len(failed):,}", icon=":material/error:"
         ):
@@ -90,25 +90,25 @@ def failures_panel(shown: Shown) -> None:
             st.dataframe(rows, alt="The models that failed, and why")
 
 
-def _search_on(shown: Shown, method: str) -> None:
-    edges = shown.result.edges(method)
+def _search_on(current: CurrentResult, method: str) -> None:
+    edges = current.result.edges(method)
     for edge in edges:
         with st.container(border=True):
             st.markdown(
                 f":material/arrow_outward: This method's best model has the **{edge.side} "
                 f"{plain(edge.parameter)}** tried ({edge.value:g}). A better one may lie beyond."
             )
-            _extend_button(shown, f"Extend {plain(edge.parameter)}", edge.grid)
+            _extend_button(current, f"Extend {plain(edge.parameter)}", edge.grid)
     if not edges:
         st.markdown(":material/check: Nothing suggests looking beyond this method's grid.")
-    _extend_button(shown, "Refine around the best", shown.result.refined_grid(method))
+    _extend_button(current, "Refine around the best", current.result.refined_grid(method))
     st.caption("Only the new models are fitted, on the same folds.")
 
 
-def _extend_button(shown: Shown, label: str, grid: Mapping[str, Grid]) -> None:
+def _extend_button(current: CurrentResult, label: str, grid: Mapping[str, Grid]) -> None:
     if st.button(label, disabled=not session.may_change()):
         try:
-            extension_plan(shown.result, grid)  # refuses here, and not as a failed search
+            extension_plan(current.result, grid)  # refuses here, and not as a failed search
             session.extend(dict(grid))
         except OccError as error:
             st.info(plain(error))

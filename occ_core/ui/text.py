@@ -22,8 +22,8 @@ def plain(text: object) -> str:
 
 
 def message(error: OccError) -> str:
-    """The error as Markdown, without its hints for the command line."""
-    return plain(re.sub(r" \(--[a-z -]+\)", "", str(error)))
+    """The error as Markdown."""
+    return plain(error)
 
 
 @contextmanager

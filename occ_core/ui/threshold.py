@@ -14,7 +14,7 @@ from occ_core.reporting.summary import FLAGGED, ppp_term
 from occ_core.selection.choice import Choice, percent
 from occ_core.selection.precision import PrecisionCurve
 from occ_core.ui.charts import component, figure_data, web_file
-from occ_core.ui.shown import pick
+from occ_core.ui.current import pick
 
 KEY = "threshold-histogram"
 

@@ -17,12 +17,12 @@ import numpy as np
 
 import occ_core as occ
 from occ_core.applying.scoring import score_file
+from occ_core.archive import read_archive, write_archive
 from occ_core.data.encoding import Encoder
 from occ_core.data.folds import assign_folds
 from occ_core.data.options import ReadOptions
 from occ_core.data.roles import Roles
 from occ_core.data.source import File, Source
-from occ_core.store.archive import read_archive, write_archive
 from tests.data.tables import survey, to_csv, to_xlsx
 from tests.store.make_model_files import FOLDER, ROWS
 

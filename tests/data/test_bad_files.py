@@ -152,7 +152,7 @@ def test_one_long_text_in_many_cells_is_refused_before_it_is_copied(monkeypatch)
 
 def test_utf16_without_a_mark_asks_for_its_encoding():
     data = "a,b\n1,2\n3,4\n".encode("utf-16-le")
-    with pytest.raises(OccError, match="--encoding"):
+    with pytest.raises(OccError, match="its encoding"):
         read_table(data)
     assert read_table(data, ReadOptions(encoding="utf-16-le")).frame["b"].tolist() == [2, 4]
 

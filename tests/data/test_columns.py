@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from occ_core.archive import read_archive, write_archive
 from occ_core.data.dataset import Dataset
 from occ_core.data.encoding import COMMON_LEVELS, Encoder
 from occ_core.data.roles import Roles
 from occ_core.data.source import Source
 from occ_core.errors import OccError
-from occ_core.store.archive import read_archive, write_archive
 from tests.data.tables import dataset_of, file_of, survey, to_csv
 
 rng = np.random.default_rng(0)

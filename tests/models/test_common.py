@@ -9,12 +9,12 @@ from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from occ_core.archive import read_archive, write_archive
 from occ_core.errors import OccError
 from occ_core.models.catalogue import METHODS, make
 from occ_core.models.catalogue.entry import Scale
 from occ_core.numerics.distances import typical_squared_distance
 from occ_core.searching.grids import expand
-from occ_core.store.archive import read_archive, write_archive
 
 every_method = pytest.mark.parametrize("name", METHODS)
 # Models that stop at a solver's tolerance, where a warm start ends somewhere else.

@@ -11,8 +11,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from occ_core.errors import OccError
-from occ_core.models import maxent
 from occ_core.models.catalogue import make
+from occ_core.models.learners import maxent
 from occ_core.numerics.lasso_logistic import minimise_lasso
 
 ELAPID = pd.read_csv(Path(__file__).parents[1] / "reference" / "elapid" / "maxent.csv")

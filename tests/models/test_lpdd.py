@@ -3,7 +3,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from occ_core.errors import OccError
-from occ_core.models.lpdd import DlpDD, LpDD
+from occ_core.models.descriptions.lpdd import DlpDD, LpDD
 from occ_core.numerics import lp
 
 RNG = np.random.default_rng(0)

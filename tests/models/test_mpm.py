@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from occ_core.errors import OccError
-from occ_core.models import mpm
-from occ_core.models.mpm import MpmDD
+from occ_core.models.descriptions import mpm
+from occ_core.models.descriptions.mpm import MpmDD
 
 X = np.random.default_rng(0).normal(size=(300, 2))
 

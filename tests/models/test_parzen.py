@@ -4,7 +4,7 @@ from scipy.spatial.distance import cdist
 from scipy.special import logsumexp
 from sklearn.neighbors import KernelDensity
 
-from occ_core.models.parzen import ParzenDD
+from occ_core.models.descriptions.parzen import ParzenDD
 
 X = np.random.default_rng(0).standard_t(4, size=(120, 3))
 

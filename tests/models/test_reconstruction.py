@@ -4,8 +4,8 @@ from scipy.optimize import approx_fprime
 from sklearn.decomposition import PCA
 
 from occ_core.errors import OccError
-from occ_core.models.autoencoder import _Network
 from occ_core.models.catalogue import make
+from occ_core.models.descriptions.autoencoder import _Network
 from tests.models.reference import cases_of
 
 

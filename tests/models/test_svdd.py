@@ -5,9 +5,9 @@ from sklearn.base import clone
 from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel, sigmoid_kernel
 
 from occ_core.errors import OccError
-from occ_core.models.incsvdd import IncSVDD
-from occ_core.models.ksvdd import KSVDD
-from occ_core.models.svdd import SVDD
+from occ_core.models.descriptions.incsvdd import IncSVDD
+from occ_core.models.descriptions.ksvdd import KSVDD
+from occ_core.models.descriptions.svdd import SVDD
 from occ_core.numerics import kernels
 
 RNG = np.random.default_rng(0)

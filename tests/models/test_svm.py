@@ -7,9 +7,9 @@ import pytest
 from sklearn import svm
 
 from occ_core.errors import OccError
-from occ_core.models.biased_svm import BiasedSVM
+from occ_core.models.descriptions.ocsvm import OneClassSVM
 from occ_core.models.kernel_machine import DENSE_ROWS
-from occ_core.models.ocsvm import OneClassSVM
+from occ_core.models.learners.biased_svm import BiasedSVM
 
 
 def sample(n):

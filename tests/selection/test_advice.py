@@ -8,7 +8,7 @@ from occ_core.errors import OccError
 from occ_core.selection.goals import GOALS, Goal
 from occ_core.selection.guarantee import guarantee, positives_needed
 from occ_core.selection.merit import positive_costs
-from occ_core.selection.mixture import Mixture
+from occ_core.selection.mixture import ScoreMixture
 from tests.selection.matrices import advisor, noisy_models
 
 
@@ -182,7 +182,7 @@ def test_the_share_is_found_whatever_the_scale_of_the_scores(share):
         rng, models=1, positives=500, unlabeled=10_000, share=share, gap=4
     )
     for warped in (scores, np.exp(scores), -np.exp(-scores)):
-        found = Mixture.fit(warped[y > 0], warped[y == 0]).share.value
+        found = ScoreMixture.fit(warped[y > 0], warped[y == 0]).share.value
         assert found == pytest.approx(share, rel=0.2)
 
 

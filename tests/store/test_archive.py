@@ -6,8 +6,8 @@ import zipfile
 import numpy as np
 import pytest
 
+from occ_core.archive import read_archive, write_archive
 from occ_core.errors import OccError
-from occ_core.store.archive import read_archive, write_archive
 
 ONE_ARRAY = {"a": {"$array": "0.npy"}}
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import occ_core as occ
-from occ_core.store.archive import read_archive, write_archive
+from occ_core.archive import read_archive, write_archive
 from tests.store.make_model_files import FOLDER, NAMES, fit, outputs
 
 LOAD_ALL = """

@@ -4,9 +4,9 @@ import zipfile
 import numpy as np
 import pytest
 
+from occ_core.archive import read_archive, write_archive
 from occ_core.errors import OccError
 from occ_core.store.analyses import Store
-from occ_core.store.archive import read_archive, write_archive
 from occ_core.store.execution import work_off
 from occ_core.store.transfer import export_analysis, import_analysis
 from tests.store.scenes import SOURCE, assert_same_result, searched, uninterrupted

@@ -34,7 +34,7 @@ PARSED_BYTES = 2**14  # per column
 HEAD_CHARACTERS = 2**18
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 NOT_TEXT = "This is not a table that can be read. Use CSV, TSV, gzipped CSV, xlsx or Parquet."
-UNKNOWN_ENCODING = f"{NOT_TEXT} If it is text, set its encoding (--encoding)."
+UNKNOWN_ENCODING = f"{NOT_TEXT} If it is text, set its encoding."
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE_BYTES))
 
@@ -47,7 +47,7 @@ def open_delimited(file: IO[bytes], options: ReadOptions, limited: bool) -> Iter
         options = replace(options, encoding=encoding)
         yield _cells(Lines(file, encoding), options, lambda: file.tell() / size)
     except UnicodeError as error:
-        raise OccError(f"The text is not all {encoding}. Set its encoding (--encoding).") from error
+        raise OccError(f"The text is not all {encoding}. Set its encoding.", "encoding") from error
 
 
 def _cells(text: Lines, options: ReadOptions, share: Callable[[], float]) -> Cells:
@@ -95,7 +95,7 @@ def _encoding_of(sample: bytes) -> str:
         sample, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False
     )
     if not fits:
-        raise OccError(UNKNOWN_ENCODING)
+        raise OccError(UNKNOWN_ENCODING, "encoding")
     return min((fit.encoding for fit in fits), key=ENCODINGS.index).replace("_", "-")
 
 
@@ -110,7 +110,7 @@ def _head(text: Iterator[str], skip: int) -> list[str]:
             break
     start = "".join(head)[:10_000]
     if sum(char < " " and char not in "\t\n\r" for char in start) > max(2, len(start) / 20):
-        raise OccError(UNKNOWN_ENCODING)
+        raise OccError(UNKNOWN_ENCODING, "encoding")
     return head
 
 

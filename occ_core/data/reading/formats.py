@@ -39,7 +39,7 @@ def open_cells(
     except MemoryError as error:
         raise OccError(f"{quoted(name)}: There is not enough memory to read it.") from error
     except OccError as error:
-        raise OccError(f"{quoted(name)}: {error}") from error
+        raise OccError(f"{quoted(name)}: {error}", *error.settings) from error
 
 
 def open_file(source: str | Path | bytes) -> IO[bytes]:

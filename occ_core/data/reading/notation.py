@@ -98,7 +98,8 @@ class Notation:
             if day_first is None:
                 raise OccError(
                     f"{_cell(name, text, row, place)}, which could have the day or the month "
-                    "first. Set the order of dates (--day-first or --month-first)."
+                    "first. Set the order of dates.",
+                    "day_first",
                 )
             self.assumed_orders[name] = day_first
             order = "day" if day_first else "month"
@@ -134,7 +135,8 @@ class Notation:
         if mark is None:
             raise OccError(
                 f"{_cell(name, text, row, place)}, where the mark could be a decimal mark or "
-                "separate thousands. Set the decimal mark (--decimal)."
+                "separate thousands. Set the decimal mark.",
+                "decimal",
             )
         if has_comma or mark == ",":
             value = parse_numbers(text[row : row + 1], mark)[0]
@@ -161,5 +163,6 @@ def _check(name: str, text: pa.Array, unread: np.ndarray, kind: str, place: Plac
         others = f", nor are those of {counted(len(rows) - 1, 'more row')}" if len(rows) > 1 else ""
         raise OccError(
             f"{_cell(name, text, int(rows[0]), place)}. That value is not a {kind}{others}. "
-            "Correct it, or add it to the spellings of a gap (--missing)."
+            "Correct it, or add it to the spellings of a gap.",
+            "missing",
         )

@@ -52,7 +52,7 @@ GAUSSIANS = (
         "gauss_dd",
         "Gaussian",
         "One ellipse around the positives: fast, and hard to beat when they form a single cloud.",
-        "gaussian:GaussDD",
+        "descriptions.gaussian:GaussDD",
         (SHRINKAGE, *THRESHOLD),
         lambda scale: {"reg": [0.001, 0.01, 0.1, 0.3, 0.7]},
     ),
@@ -60,7 +60,7 @@ GAUSSIANS = (
         "rob_gauss_dd",
         "Robust Gaussian",
         "One ellipse in which far positives count for less, for data with heavy tails.",
-        "robust_gaussian:RobustGaussDD",
+        "descriptions.robust_gaussian:RobustGaussDD",
         (
             SHRINKAGE,
             positive("tol", "Stop when no row's distance changes by more than this share.", high=1),
@@ -73,7 +73,7 @@ GAUSSIANS = (
         "mcd_gauss_dd",
         "Minimum covariance determinant",
         "One ellipse around the tightest part of the positives, for when some are mislabeled.",
-        "robust_gaussian:McdGaussDD",
+        "descriptions.robust_gaussian:McdGaussDD",
         (
             Parameter(
                 "support_fraction",
@@ -94,7 +94,7 @@ GAUSSIANS = (
         "mog_dd",
         "Mixture of Gaussians",
         "Several ellipses, for positives that fall into groups.",
-        "mog:MogDD",
+        "descriptions.mog:MogDD",
         (
             count(
                 "n_target",
@@ -136,7 +136,7 @@ RECONSTRUCTIONS = (
         "pca_dd",
         "Principal components",
         "Accepts rows near the line or plane that the positives lie along; for correlated columns.",
-        "pca:PcaDD",
+        "descriptions.pca:PcaDD",
         (
             Parameter(
                 "n_components",
@@ -160,7 +160,7 @@ RECONSTRUCTIONS = (
         "autoenc_dd",
         "Autoencoder",
         "A small neural network learns to compress the positives, and rejects what it cannot.",
-        "autoencoder:AutoencoderDD",
+        "descriptions.autoencoder:AutoencoderDD",
         (
             count(
                 "n_hidden",
@@ -190,7 +190,7 @@ RECONSTRUCTIONS = (
         "kmeans_dd",
         "k-means",
         "Equal balls around the middles of a few groups of positives.",
-        "prototypes:KMeansDD",
+        "descriptions.prototypes:KMeansDD",
         (CENTRES, *RESTARTS, *THRESHOLD),
         lambda scale: {"k": up_to(scale.positives / 3, 1, 2, 4, 8, 16, 32)},
         max_rows=20_000,
@@ -199,7 +199,7 @@ RECONSTRUCTIONS = (
         "kcenter_dd",
         "k-centres",
         "The smallest equal balls that cover every positive; for clean data with sharp edges.",
-        "prototypes:KCenterDD",
+        "descriptions.prototypes:KCenterDD",
         (CENTRES, *RESTARTS, *THRESHOLD),
         lambda scale: {"k": up_to(scale.positives / 3, 1, 2, 4, 8, 16, 32)},
         max_rows=10_000,
@@ -208,7 +208,7 @@ RECONSTRUCTIONS = (
         "som_dd",
         "Self-organising map",
         "A chain or sheet of centres draped over the positives.",
-        "prototypes:SomDD",
+        "descriptions.prototypes:SomDD",
         (
             Parameter(
                 "grid",

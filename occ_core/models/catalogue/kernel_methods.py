@@ -64,7 +64,7 @@ METHODS: tuple[Method, ...] = (
         "biased_svm",
         "Biased SVM",
         "Draws a smooth boundary between positives and unlabeled rows, trusting positives more.",
-        "biased_svm:BiasedSVM",
+        "learners.biased_svm:BiasedSVM",
         (
             GAMMA,
             positive("c_unlabeled", "Cost of accepting an unlabeled row."),
@@ -83,7 +83,7 @@ METHODS: tuple[Method, ...] = (
         "ocsvm",
         "One-class SVM",
         "Wraps a smooth boundary around the positives, leaving a set share outside.",
-        "ocsvm:OneClassSVM",
+        "descriptions.ocsvm:OneClassSVM",
         (
             GAMMA,
             Parameter(
@@ -109,7 +109,7 @@ METHODS: tuple[Method, ...] = (
         "svdd",
         "Support vector description",
         "Finds the tightest flexible boundary around the positives that keeps negatives out.",
-        "svdd:SVDD",
+        "descriptions.svdd:SVDD",
         (SIGMA, replace(KERNEL, choices=("rbf",), callable=False), *COSTS, *THRESHOLD),
         lambda scale: {"sigma": multiples(scale.distance, (0.2, 0.3, 0.45, 0.7, 1.2, 2))},
         uses_negatives=True,
@@ -119,7 +119,7 @@ METHODS: tuple[Method, ...] = (
         "ksvdd",
         "Support vector description, any kernel",
         "The support vector description with a choice of boundary shapes.",
-        "ksvdd:KSVDD",
+        "descriptions.ksvdd:KSVDD",
         (replace(KERNEL, choices=(*KERNELS, "precomputed")), SIGMA, DEGREE, *COSTS, *THRESHOLD),
         lambda scale: [
             {"kernel": ["exponential"], "sigma": multiples(scale.distance, (0.25, 0.7, 2))},
@@ -132,7 +132,7 @@ METHODS: tuple[Method, ...] = (
         "incsvdd",
         "Incremental support vector description",
         "A support vector description that can take in new rows and forget old ones.",
-        "incsvdd:IncSVDD",
+        "descriptions.incsvdd:IncSVDD",
         (
             KERNEL,
             SIGMA,
@@ -158,7 +158,7 @@ METHODS: tuple[Method, ...] = (
         "parzen_dd",
         "Parzen density",
         "Puts a small bump on every positive and accepts rows where the bumps add up.",
-        "parzen:ParzenDD",
+        "descriptions.parzen:ParzenDD",
         (
             positive(
                 "h", "Width of each bump. Unset: the likeliest for left-out rows.", optional=True
@@ -172,7 +172,7 @@ METHODS: tuple[Method, ...] = (
         "mpm_dd",
         "Minimax probability machine",
         "Finds a smooth score that is high and even across the positives and 0 far from them.",
-        "mpm:MpmDD",
+        "descriptions.mpm:MpmDD",
         (
             SIGMA,
             positive("ridge", "Smoothing: higher gives a plainer boundary."),
@@ -190,7 +190,7 @@ METHODS: tuple[Method, ...] = (
         "dlpdd",
         "Dissimilarity description",
         "Accepts rows whose mean dissimilarity to a few chosen positives is small.",
-        "lpdd:DlpDD",
+        "descriptions.lpdd:DlpDD",
         (
             Parameter(
                 "dissimilarity",
@@ -209,7 +209,7 @@ METHODS: tuple[Method, ...] = (
         "lpdd",
         "Linear programming description",
         "Builds a flexible boundary from the distances to a few chosen positives.",
-        "lpdd:LpDD",
+        "descriptions.lpdd:LpDD",
         (
             positive(
                 "s", "Distances level off at twice this. Unset: from the data.", optional=True

@@ -75,7 +75,7 @@ METHODS: tuple[Method, ...] = (
         "logistic",
         "Logistic regression",
         "Separates positives from the other rows with a weighted sum of the columns.",
-        "logistic:Logistic",
+        "learners.logistic:Logistic",
         (positive("C", "Weight of the fit against small coefficients; less is simpler."),),
         _logistic_grid,
         kind="pu",
@@ -85,7 +85,7 @@ METHODS: tuple[Method, ...] = (
         "maxent",
         "Maxent",
         "Adds up a response curve per column, as in species distribution modelling.",
-        "maxent:Maxent",
+        "learners.maxent:Maxent",
         (
             positive(
                 "beta_multiplier", "Scales the penalty on every feature; more keeps fewer of them."
@@ -117,25 +117,25 @@ METHODS: tuple[Method, ...] = (
         "random_forest",
         "Balanced random forest",
         "Averages many decision trees, each grown on a random draw of both classes.",
-        "forests:RandomForest",
+        "learners.forests:RandomForest",
     ),
     _forest(
         "extra_trees",
         "Balanced extra trees",
         "Averages decision trees that cut at random places, for a smoother boundary.",
-        "forests:ExtraTrees",
+        "learners.forests:ExtraTrees",
     ),
     _forest(
         "pu_bagging",
         "PU bagging",
         "Averages trees that each set all positives against a few unlabeled rows.",
-        "forests:PUBagging",
+        "learners.forests:PUBagging",
     ),
     Method(
         "boosted_trees",
         "Boosted trees",
         "Adds up small decision trees, each correcting the mistakes of those before.",
-        "boosted_trees:BoostedTrees",
+        "learners.boosted_trees:BoostedTrees",
         (
             TREES,
             positive("learning_rate", "Share of each tree's correction that is applied.", high=1),
@@ -151,7 +151,7 @@ METHODS: tuple[Method, ...] = (
         "label_spreading",
         "Label spreading",
         "Passes the label on from neighbour to neighbour, along the shapes that all rows form.",
-        "spreading:LabelSpreading",
+        "learners.spreading:LabelSpreading",
         (
             count("k", "Neighbours that each row is linked to.", high=200),
             Parameter(
@@ -171,7 +171,7 @@ METHODS: tuple[Method, ...] = (
         "shared_mixture",
         "Shared mixture",
         "Divides all rows into overlapping ellipses, and accepts those rich in positives.",
-        "shared_mixture:SharedMixture",
+        "learners.shared_mixture:SharedMixture",
         (
             count("n_components", "Number of ellipses.", high=200),
             count("restarts", "Fits from different starts, which are averaged.", high=100),
@@ -186,7 +186,7 @@ METHODS: tuple[Method, ...] = (
         "iforest",
         "Isolation forest",
         "Rejects rows that a few random cuts separate from the positives.",
-        "iforest:IsolationForest",
+        "descriptions.iforest:IsolationForest",
         (
             *THRESHOLD,
             TREES,

@@ -7,7 +7,7 @@ METHODS: tuple[Method, ...] = (
         "mst_dd",
         "Minimum spanning tree",
         "A tube around the shortest tree that joins the positives; for few rows along curves.",
-        "mst:MstDD",
+        "descriptions.mst:MstDD",
         THRESHOLD,
         lambda scale: {},
         max_rows=10_000,
@@ -16,7 +16,7 @@ METHODS: tuple[Method, ...] = (
         "nndd",
         "Nearest-neighbour ratio",
         "Accepts a row about as close to a positive as that one is to its own neighbour.",
-        "local:NnDD",
+        "descriptions.local:NnDD",
         (count("k", "Which neighbour to use; above 1 is steadier."), *THRESHOLD),
         lambda scale: {"k": up_to(scale.positives / 2, 1, 2, 3, 5, 8, 12)},
         max_rows=20_000,
@@ -25,7 +25,7 @@ METHODS: tuple[Method, ...] = (
         "knndd",
         "Nearest neighbours",
         "Accepts rows that have positives close by; follows any shape.",
-        "knn:KnnDD",
+        "descriptions.knn:KnnDD",
         (
             Parameter(
                 "k",
@@ -60,7 +60,7 @@ METHODS: tuple[Method, ...] = (
         "lof",
         "Local outlier factor",
         "Rejects rows in thinner surroundings than their neighbours'; for dense and sparse groups.",
-        "local:LocalOutlierFactorDD",
+        "descriptions.local:LocalOutlierFactorDD",
         (
             count(
                 "k",
@@ -76,7 +76,7 @@ METHODS: tuple[Method, ...] = (
         "alp",
         "Average localised proximity",
         "Compares a row's distances with those usual nearby; a steady choice without tuning.",
-        "local:AlpDD",
+        "descriptions.local:AlpDD",
         (
             count("k", "Neighbour ranks to compare. Unset: 5.5 ln n.", optional=True),
             count(

@@ -11,7 +11,7 @@ from occ_core.errors import OccError
 from occ_core.models.catalogue.entry import Params
 from occ_core.models.description import Description
 from occ_core.models.thresholds import log_density_threshold
-from occ_core.numerics.mixture import Mixture, extend_mixture, fit_mixture, whitener
+from occ_core.numerics.mixture import GaussianMixture, extend_mixture, fit_mixture, whitener
 from occ_core.numerics.spectrum import MIN_ROWS_FOR_SCALES, column_scales
 from occ_core.numerics.threads import map_blocks, rows_per_block
 
@@ -96,11 +96,11 @@ class MogDD(Description):
             count = count if isinstance(self.n_outlier, str) else self.n_outlier
             self.outlier_ = _arrays(self._outlier_mixture(targets, outliers, count))
 
-    def _mixture(self, Z: Floats, count: int) -> Mixture:
+    def _mixture(self, Z: Floats, count: int) -> GaussianMixture:
         rng = np.random.default_rng(self.random_state)
         return fit_mixture(Z, count, self.covariance, self._ridge, self.restarts, rng)
 
-    def _outlier_mixture(self, targets: Floats, outliers: Floats, count: int) -> Mixture:
+    def _outlier_mixture(self, targets: Floats, outliers: Floats, count: int) -> GaussianMixture:
         Z = self._standardise(np.vstack([targets, outliers]))
         # The background needs the ridge only where the rows alone leave a direction flat.
         if self.covariance == "full":
@@ -110,7 +110,7 @@ class MogDD(Description):
             shape = (10 * np.maximum(Z.var(axis=0, ddof=1), self._ridge)) ** -0.5
         examples = Z[len(targets) :]
         mean = (examples if len(examples) else Z).mean(axis=0)
-        background = Mixture(np.ones(1), mean[None], shape[None])
+        background = GaussianMixture(np.ones(1), mean[None], shape[None])
         if not (count and len(examples)):
             return background
         fitted = self._mixture(examples, count)
@@ -120,26 +120,26 @@ class MogDD(Description):
         if which == "outlier" and not len(outliers):
             raise OccError("An outlier component needs known negative rows (y = -1).")
 
-        def grown(mixture: Mixture, rows: Floats) -> Mixture:
+        def grown(mixture: GaussianMixture, rows: Floats) -> GaussianMixture:
             rng = np.random.default_rng(self.random_state)
             Z = self._standardise(rows)
             return extend_mixture(mixture, Z, self.covariance, self._ridge, rng)
 
         if which == "target":
-            self.target_ = _arrays(grown(Mixture(*self.target_), targets))
+            self.target_ = _arrays(grown(GaussianMixture(*self.target_), targets))
         else:
             before = self.outlier_ or _arrays(self._outlier_mixture(targets, outliers, 0))
-            self.outlier_ = _arrays(grown(Mixture(*before), outliers))
+            self.outlier_ = _arrays(grown(GaussianMixture(*before), outliers))
         self.extensions_ = [*self.extensions_, which]
 
     def _score(self, X: Floats) -> Floats:
         def measure(block: Floats) -> Floats:
             Z = self._standardise(block)
-            log_density = Mixture(*self.target_).log_density(Z)
+            log_density = GaussianMixture(*self.target_).log_density(Z)
             if not self.outlier_:
                 return log_density - np.log(self.scale_).sum()
             # Far from all rows both densities vanish; the floor makes the ratio vanish too.
-            against = Mixture(*self.outlier_)
+            against = GaussianMixture(*self.outlier_)
             floor = against.log_peaks[0] - Z.shape[1] / 2 - 50
             return log_density - np.logaddexp(against.log_density(Z), floor)
 
@@ -159,5 +159,5 @@ class MogDD(Description):
         return model
 
 
-def _arrays(mixture: Mixture) -> list[Floats]:
+def _arrays(mixture: GaussianMixture) -> list[Floats]:
     return [mixture.weights, mixture.means, mixture.whiteners]

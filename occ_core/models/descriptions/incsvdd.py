@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from occ_core.arrays import Floats, Ints
 from occ_core.errors import OccError
 from occ_core.models.base import ROWS, require_state
-from occ_core.models.svdd import SVDD
+from occ_core.models.descriptions.svdd import SVDD
 from occ_core.numerics.gram import Gram, LazyGram
 from occ_core.numerics.kernels import kernel_sum
 from occ_core.numerics.qp import Solution

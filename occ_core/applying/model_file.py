@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from occ_core.applying.drift import Drift
+from occ_core.applying.model import Model
+from occ_core.archive import read_archive, write_archive
 from occ_core.atomic import user_output
 from occ_core.data.options import ReadOptions
 from occ_core.errors import OccError
-from occ_core.searching.model import Model
-from occ_core.store.archive import read_archive, write_archive
 
 KIND = "model"
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from occ_core.arrays import Floats, Ints
 from occ_core.errors import OccError
-from occ_core.models.background import threshold_above
 from occ_core.models.description import threshold_folds
+from occ_core.models.far_rows import threshold_above
 from occ_core.models.grids import GridDescription
 from occ_core.numerics.distances import (
     distances_to,

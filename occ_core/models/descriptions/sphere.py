@@ -3,8 +3,8 @@
 import numpy as np
 
 from occ_core.arrays import Floats, Ints
-from occ_core.models.background import threshold_above
 from occ_core.models.description import Description
+from occ_core.models.far_rows import threshold_above
 from occ_core.models.kernel_machine import KernelMachine
 from occ_core.numerics.gram import Gram, LazyGram
 from occ_core.numerics.kernels import Kernel, Radial

@@ -9,12 +9,12 @@ import pandas as pd
 import streamlit as st
 
 from occ_core import figures
+from occ_core.applying.model import Model
 from occ_core.figures.candidates import Candidates
 from occ_core.figures.parameters import method_title, varied_parameters
 from occ_core.figures.planes import Plane, Surface
 from occ_core.figures.scores import Scores, training_scores
 from occ_core.reporting.criteria import Criteria
-from occ_core.searching.model import Model
 from occ_core.searching.result import SearchResult
 from occ_core.selection.choice import Choice
 from occ_core.selection.guarantee import Guarantee
@@ -45,7 +45,7 @@ def _rows(analysis: str, _store: Store) -> pd.DataFrame:
 
 
 @dataclass(frozen=True)
-class Shown:
+class CurrentResult:
     """Needs no session once made, so a download can use it later."""
 
     store: Store
@@ -69,7 +69,7 @@ class Shown:
             lambda: figures.candidates_of(result, criteria.models(result), criteria.pooled),
         )
 
-    def at(self, model: int, threshold: float | None = None) -> "Shown":
+    def at(self, model: int, threshold: float | None = None) -> "CurrentResult":
         """The same with another pick. The chosen model keeps its threshold unless given one."""
         if model == self.choice.model and threshold is None:
             return self
@@ -167,17 +167,17 @@ class Shown:
         return self.kept((self.choice.model, key), compute, large)
 
 
-def require_shown() -> Shown:
+def require_current() -> CurrentResult:
     """Stops the page, saying what to do next, if there is no result yet."""
     search, result = require_result()
     criteria = Criteria.from_view(session.view(), result)
-    shown = Shown(session.store(), search, result, criteria)
+    current = CurrentResult(session.store(), search, result, criteria)
     if criteria.threshold is None:
-        return shown
+        return current
     # A named recommendation comes back as a pick, which would be corrected for luck differently.
-    advised = replace(shown, criteria=replace(criteria, model=None, threshold=None))
+    advised = replace(current, criteria=replace(criteria, model=None, threshold=None))
     same = (advised.choice.model, advised.choice.threshold) == (criteria.model, criteria.threshold)
-    return advised if same else shown
+    return advised if same else current
 
 
 def pick(model: float | None, threshold: float | None = None) -> None:

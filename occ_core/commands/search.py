@@ -1,17 +1,12 @@
-"""What `occ search` and `occ predict` do."""
+"""`occ search`."""
 
 import json
-import os
-import sys
 from argparse import Namespace
-from collections.abc import Callable
-from dataclasses import asdict, fields
-from pathlib import Path
+from dataclasses import asdict
 from typing import Any
 
 from occ_core.applying.output import write_scored
-from occ_core.applying.scoring import score_file
-from occ_core.data.options import ReadOptions
+from occ_core.commands.terminal import check_outputs, progress_line, read_options, tell
 from occ_core.data.roles import Roles
 from occ_core.data.source import Source
 from occ_core.data.wording import counted
@@ -24,10 +19,9 @@ from occ_core.selection.choice import Choice, percent
 from occ_core.selection.goals import Goal
 from occ_core.selection.guarantee import positives_needed
 from occ_core.store.analyses import Store
-from occ_core.store.model_file import load
 
 
-def search(args: Namespace) -> None:
+def run(args: Namespace) -> None:
     # Whatever can be refused is refused before the wait.
     goal = _goal(args.goal)
     settings = Settings(
@@ -39,16 +33,16 @@ def search(args: Namespace) -> None:
     )
     if args.share is not None and not 0 < args.share < 1:
         raise OccError("--share must lie between 0 and 1, like 0.1 for 10%.")
-    _check_outputs([args.model, args.out], [args.file, args.unlabeled])
+    check_outputs([args.model, args.out], [args.file, args.unlabeled])
     store = Store()
-    source = Source.from_files(args.file, args.unlabeled, _roles(args), _options(args))
+    source = Source.from_files(args.file, args.unlabeled, _roles(args), read_options(args))
     plan = make_plan(source.dataset(), settings)
-    _tell(*plan.notes)
-    _tell(
+    tell(*plan.notes)
+    tell(
         f"Fitting {counted(len(plan.specs), 'model')} on {plan.data.fold_count} folds. "
         "A method's first use also compiles it."
     )
-    result = run_search(plan, args.jobs, args.scheduler, _progress("Searching"))
+    result = run_search(plan, args.jobs, args.scheduler, progress_line("Searching"))
     choice = result.recommend(goal, positive_share=args.share)
     remarks = [finding.text for finding in result.findings]
     if args.guarantee is not None:
@@ -67,14 +61,6 @@ def search(args: Namespace) -> None:
         print(json.dumps(_summary(analysis, result, choice, remarks)))
     else:
         print(*_report(analysis, result, choice, remarks), sep="\n")
-
-
-def predict(args: Namespace) -> None:
-    _check_outputs([args.out], [args.model, args.file])
-    summary = score_file(
-        load(args.model), args.file, args.out, _options(args), _progress("Scoring")
-    )
-    _tell(*summary.notes, f"Accepted {summary.accepted:,} of {summary.rows:,} rows.")
 
 
 def _goal(text: str | None) -> Goal | None:
@@ -103,41 +89,6 @@ def _roles(args: Namespace) -> Roles:
         block_size=args.block_size,
         dissimilarities=args.dissimilarities,
     )
-
-
-def _options(args: Namespace) -> ReadOptions:
-    return ReadOptions.from_dict({f.name: getattr(args, f.name) for f in fields(ReadOptions)})
-
-
-def _check_outputs(outputs: list[str | None], inputs: list[str | None]) -> None:
-    taken = {Path(name).resolve() for name in inputs if name}
-    for name in filter(None, outputs):
-        path = Path(name).resolve()
-        if path in taken:
-            raise OccError(f"Writing '{name}' would replace another file of this command.")
-        if path.is_dir() or not (path.exists() or os.access(path.parent, os.W_OK)):
-            raise OccError(f"Cannot write '{name}': give a file name in a folder that exists.")
-        taken.add(path)
-
-
-def _tell(*lines: str) -> None:
-    for line in lines:
-        print(line, file=sys.stderr)
-
-
-def _progress(verb: str) -> Callable[[float], None]:
-    """A line that updates on a terminal; in a log, one line per quarter."""
-    live, shown = sys.stderr.isatty(), 0
-
-    def show(share: float) -> None:
-        nonlocal shown
-        step = int(share * (100 if live else 4))
-        if step > shown:
-            shown = step
-            end = "\r" if live and share < 1 else "\n"
-            print(f"{verb}: {share:.0%}", end=end, file=sys.stderr, flush=True)
-
-    return show
 
 
 def _summary(

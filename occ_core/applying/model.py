@@ -18,7 +18,7 @@ from occ_core.models.catalogue import make, method_named, method_of
 from occ_core.models.grids import grouped
 from occ_core.models.spec import Spec
 from occ_core.numerics.threads import map_blocks, map_threads, single_core
-from occ_core.searching.rows import Split
+from occ_core.searching.splits import Split
 from occ_core.selection.ensembles import Blend
 
 BLOCK_CELLS = 500_000
@@ -70,7 +70,7 @@ class Model:
 
     def save(self, path: str | Path | IO[bytes]) -> None:
         """Write a `.occ` file, which `occ.load` reads."""
-        from occ_core.store.model_file import save  # the store builds on this module
+        from occ_core.applying.model_file import save  # the store builds on this module
 
         save(self, path)
 

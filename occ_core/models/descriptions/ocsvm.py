@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from occ_core.arrays import Floats, Ints
-from occ_core.models.sphere import Sphere
+from occ_core.models.descriptions.sphere import Sphere
 from occ_core.numerics.gram import Gram
 from occ_core.numerics.kernels import Kernel, Radial
 from occ_core.numerics.qp import Solution

@@ -24,7 +24,7 @@ _PAGE = """<!doctype html>
 
 
 def page(status: int, message: str, button: str = "", fields: str = "") -> Response:
-    """A message, and a form that posts to the same address: so a link survives the door."""
+    """A message, and a form that posts to the same address: so a link survives the entry_pages."""
     form = f'<form method="post">{fields}<button>{escape(button)}</button></form>' if button else ""
     html = _PAGE.format(message=escape(message), form=form)
     return HTMLResponse(html, status, {"Cache-Control": "no-store"})

@@ -9,7 +9,7 @@ from occ_core.arrays import Floats, Ints
 from occ_core.errors import NotConvergedError
 from occ_core.models.base import require_state
 from occ_core.models.grids import GridLearner
-from occ_core.models.maxent_features import build_design, hinges
+from occ_core.models.learners.maxent_features import build_design, hinges
 from occ_core.numerics.lasso_logistic import minimise_lasso
 from occ_core.numerics.threads import map_blocks
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from occ_core.arrays import Floats
 from occ_core.models.catalogue.entry import Params
-from occ_core.models.gaussian import EllipsoidDescription
+from occ_core.models.descriptions.gaussian import EllipsoidDescription
 from occ_core.numerics.ellipsoid import Ellipsoid
 from occ_core.numerics.neighbours import distinct_rows
 from occ_core.numerics.robust import mcd, tyler

@@ -122,7 +122,7 @@ class SearchData:
         return Split(encoder, X, self.y[training], self.priority[training], held_out)
 
     @cached_property
-    def glimpse(self) -> Split:
+    def small_sample(self) -> Split:
         """A few rows of every class, enough to judge the data's scale by."""
         rows = np.zeros(len(self.y), dtype=bool)
         rows[balanced_sample(self.y, 2 * ROWS_FOR_SCALE, self.priority)] = True
@@ -130,7 +130,7 @@ class SearchData:
 
     @property
     def width(self) -> int:
-        return int(self.glimpse.X.shape[1])
+        return int(self.small_sample.X.shape[1])
 
     def scale(self, spec: Spec) -> Scale:
         """What a model's training rows look like in a typical fold."""
@@ -140,7 +140,7 @@ class SearchData:
         y = y[training_sample(method, y, self.priority[training])]
         key = method.kind, spec.scaling
         if key not in self._distances:
-            _, X, labels = self.glimpse.prepare(spec)
+            _, X, labels = self.small_sample.prepare(spec)
             with one_blas_thread():
                 rows = X if method.kind == "pu" else X[labels > 0]
                 self._distances[key] = typical_squared_distance(rows)

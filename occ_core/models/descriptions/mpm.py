@@ -9,9 +9,9 @@ from scipy.sparse.linalg import LinearOperator, cg
 
 from occ_core.arrays import Floats, Ints
 from occ_core.errors import OccError
-from occ_core.models.background import threshold_above
 from occ_core.models.catalogue.entry import Params
 from occ_core.models.description import Description
+from occ_core.models.far_rows import threshold_above
 from occ_core.models.kernel_machine import KernelMachine
 from occ_core.models.thresholds import training_threshold
 from occ_core.numerics.gram import Gram, StoredGram

@@ -7,7 +7,7 @@ import numpy as np
 
 from occ_core.arrays import Floats, Ints
 from occ_core.errors import OccError
-from occ_core.models.sphere import Sphere
+from occ_core.models.descriptions.sphere import Sphere
 from occ_core.numerics.distances import distances_to
 from occ_core.numerics.gram import Gram
 from occ_core.numerics.kernels import Custom, Kernel, Linear, Polynomial, Radial

@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_array, check_is_fitted
 
 from occ_core.arrays import Floats, Ints
 from occ_core.errors import OccError
-from occ_core.models.svdd import SVDD, require_inner_products
+from occ_core.models.descriptions.svdd import SVDD, require_inner_products
 from occ_core.numerics.gram import STORED_ROWS, Gram, StoredGram
 
 

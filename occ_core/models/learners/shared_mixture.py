@@ -10,13 +10,13 @@ from sklearn.utils.extmath import randomized_svd
 from occ_core.arrays import Bools, Floats, Ints
 from occ_core.models.grids import GridLearner
 from occ_core.numerics.clustering import assign
-from occ_core.numerics.groups import fit_groups, quadratic_terms, shares_of
+from occ_core.numerics.shared_gaussians import fit_groups, quadratic_terms, shares_of
 from occ_core.numerics.threads import map_blocks, rows_per_block
 
 MOST_AXES = 12
 
 
-class Plane(NamedTuple):
+class Projection(NamedTuple):
     """The training rows as `(x - center) @ axes`, whose mean square is 1."""
 
     center: Floats
@@ -41,7 +41,7 @@ class SharedMixture(GridLearner):
         self.random_state = random_state
 
     @classmethod
-    def _prepare(cls, X: Floats, y: Ints) -> Plane:
+    def _prepare(cls, X: Floats, y: Ints) -> Projection:
         # A few positives must still show in the axes, without their noise taking over.
         weights = np.where(y > 0, np.mean(y > 0), np.mean(y <= 0)) ** -0.5
         center = X[0] + np.average(X - X[0], axis=0, weights=weights)
@@ -55,12 +55,12 @@ class SharedMixture(GridLearner):
             axes = randomized_svd(weighted, MOST_AXES, n_iter=3, random_state=0)[2].T
         Z = centred @ axes
         spread = float(np.sqrt(np.mean(np.square(Z)))) or 1.0
-        return Plane(center, axes / spread / unit, Z / spread, y > 0)
+        return Projection(center, axes / spread / unit, Z / spread, y > 0)
 
     def _fit(self, X: Floats, y: Ints) -> None:
         self._fit_plane(self._prepare(X, y))
 
-    def _fit_plane(self, plane: Plane) -> Self:
+    def _fit_plane(self, plane: Projection) -> Self:
         rng = np.random.default_rng(self.random_state)
         starts = [_start(plane, int(self.n_components), rng) for _ in range(int(self.restarts))]
         shares = (np.array(starts) == np.arange(self.n_components)[:, None, None]).astype(float)
@@ -81,11 +81,11 @@ class SharedMixture(GridLearner):
         )
 
     @classmethod
-    def _score_path(cls, models: Sequence[Self], shared: Plane, X_new: Floats) -> Floats:
+    def _score_path(cls, models: Sequence[Self], shared: Projection, X_new: Floats) -> Floats:
         return np.array([model._fit_plane(shared)._score(X_new) for model in models])
 
 
-def _start(plane: Plane, count: int, rng: np.random.Generator) -> Ints:
+def _start(plane: Projection, count: int, rng: np.random.Generator) -> Ints:
     """Each row's group: that of the nearest of some random rows, a third of them positives."""
     first = max(count // 3, 1)
     sides = (plane.positive, first), (~plane.positive, count - first)

@@ -1,0 +1,1 @@
+"""What each `occ` command does: a module of its name, with a `run` function."""

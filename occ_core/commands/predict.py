@@ -1,0 +1,15 @@
+"""`occ predict`."""
+
+from argparse import Namespace
+
+from occ_core.applying.model_file import load
+from occ_core.applying.scoring import score_file
+from occ_core.commands.terminal import check_outputs, progress_line, read_options, tell
+
+
+def run(args: Namespace) -> None:
+    check_outputs([args.out], [args.model, args.file])
+    summary = score_file(
+        load(args.model), args.file, args.out, read_options(args), progress_line("Scoring")
+    )
+    tell(*summary.notes, f"Accepted {summary.accepted:,} of {summary.rows:,} rows.")

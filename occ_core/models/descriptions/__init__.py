@@ -1,0 +1,1 @@
+"""One-class methods: each describes the positives, and needs no other rows."""
