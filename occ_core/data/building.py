@@ -9,6 +9,7 @@ from occ_core.arrays import Ints
 from occ_core.data.blocks import spatial_blocks
 from occ_core.data.dataset import Dataset, fold_numbers, group_numbers
 from occ_core.data.features import choose_features, prototype_rows
+from occ_core.data.frames import numbers_of
 from occ_core.data.joining import join_tables
 from occ_core.data.labels import Classes, is_label_name, label_candidates, truth_column
 from occ_core.data.roles import Roles
@@ -53,6 +54,7 @@ def build_dataset(table: Table, roles: Roles, unlabeled: Table | None = None) ->
         dict.fromkeys(lacking, ONE_FILE) | left_out,
         roles,
         table.options,
+        numbers_of(frame[list(roles.coordinates)]) if roles.coordinates else None,
     )
 
 

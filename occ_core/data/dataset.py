@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from occ_core.arrays import Ints, State
+from occ_core.arrays import Floats, Ints, State
 from occ_core.data.features import choose_features, prototype_rows
 from occ_core.data.frames import as_frame, has_names, kinds_of, replace_columns
 from occ_core.data.labels import Classes
@@ -34,6 +34,11 @@ class Dataset:
     left_out: dict[str, str] = field(default_factory=dict)  # columns dropped by default, and why
     roles: Roles = field(default_factory=Roles)  # with the label and its values filled in
     options: ReadOptions = field(default_factory=ReadOptions)  # how the file was read
+    # East and north of each row, from the columns `roles.coordinates`. NaN where they are blank.
+    coordinates: Floats | None = None
+    # When each row was taken, if the rows are a series: the column `roles.time` (dates as days
+    # since 1970, NaN where blank), or the row's number if only the order shows it.
+    times: Floats | None = None
 
     def __post_init__(self) -> None:
         rows, columns = self.X.shape
@@ -47,6 +52,9 @@ class Dataset:
                 values.shape == (length,) and ((low <= values) & (values <= high)).all()
             ):
                 raise OccError("The labels, groups or folds do not fit the table.")
+        for places, shape in [(self.coordinates, (rows, 2)), (self.times, (rows,))]:
+            if places is not None and places.shape != shape:
+                raise OccError("The coordinates or times do not fit the table.")
 
     @property
     def features(self) -> list[str]:
@@ -122,9 +130,15 @@ class Dataset:
             new_place = np.full(len(self.y) + 1, -1)
             new_place[rows] = np.arange(len(rows))
             prototypes = new_place[prototypes]
-        X = self.X.take(rows).reset_index(drop=True)
         return replace(
-            self, X=X, y=self.y[rows], groups=groups, folds=folds, prototype_rows=prototypes
+            self,
+            X=self.X.take(rows).reset_index(drop=True),
+            y=self.y[rows],
+            groups=groups,
+            folds=folds,
+            prototype_rows=prototypes,
+            coordinates=None if self.coordinates is None else self.coordinates[rows],
+            times=None if self.times is None else self.times[rows],
         )
 
     def state(self) -> State:

@@ -4,11 +4,10 @@ import heapq
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from occ_core.arrays import Bools, Ints
 from occ_core.data.dataset import Dataset
+from occ_core.data.repeats import record_numbers
 from occ_core.data.wording import counted
 from occ_core.errors import OccError
 
@@ -16,13 +15,13 @@ from occ_core.errors import OccError
 def assign_folds(dataset: Dataset, k: int, seed: int) -> tuple[Ints, list[str]]:
     """Each row's fold, numbered from 0, and notes for the user.
 
-    Every fold holds positives. A group stays in one fold, and so do the copies of a row.
+    Every fold holds positives. A group stays in one fold, and so do the copies of a record.
     """
     positive = dataset.y > 0
-    copies = _copies(dataset.X)
+    copies = record_numbers(dataset.X, dataset.y)
     repeats = len(copies) - int(copies.max()) - 1
     notes = []
-    if repeats:
+    if repeats and dataset.groups is None:
         notes.append(f"Copies of a row share its fold ({counted(repeats, 'repeated row')}).")
     if dataset.folds is not None:
         folds, more = _given_folds(dataset.folds, copies, positive)
@@ -30,15 +29,15 @@ def assign_folds(dataset: Dataset, k: int, seed: int) -> tuple[Ints, list[str]]:
     if k < 2:
         raise OccError(f"Cross-validation needs at least 2 folds, not {k}.")
 
-    units = _units(dataset, copies)
+    units = _units(dataset.groups, copies)
     unit = "distinct positive row" if dataset.groups is None else "separate group"
     available = len(pd.unique(units[positive]))
     if available < 2:
         raise OccError(
             "Cross-validation needs at least 2 positive rows that differ."
             if dataset.groups is None
-            else "The positives must lie in at least 2 groups that have no identical rows in "
-            "common. Choose another group column, smaller blocks, or no groups."
+            else "The positives must lie in at least 2 groups. "
+            "Choose another group column, smaller blocks, or no groups."
         )
     if available < k:
         notes.append(
@@ -49,35 +48,22 @@ def assign_folds(dataset: Dataset, k: int, seed: int) -> tuple[Ints, list[str]]:
 
 
 def units_of(dataset: Dataset) -> Ints:
-    """The same number for rows that must stay together: a group, and the copies of a row."""
-    return _units(dataset, _copies(dataset.X))
+    """The same number for rows that must stay together: a group, or the copies of a record."""
+    return _units(dataset.groups, record_numbers(dataset.X, dataset.y))
 
 
-def _units(dataset: Dataset, copies: Ints) -> Ints:
-    return copies if dataset.groups is None else _join(dataset.groups, copies)
+def _units(groups: Ints | None, copies: Ints) -> Ints:
+    """A row without a group joins a copy's group. Two groups never merge over a repeated row."""
+    if groups is None:
+        return copies
+    alone = np.bincount(groups)[groups] == 1
+    return np.where(alone, groups[_leading_copy(copies, ~alone)], groups)
 
 
-def _copies(frame: pd.DataFrame) -> Ints:
-    """The same number for rows with the same values."""
-    hashes = np.zeros(len(frame), dtype=np.uint64)
-    for _, column in frame.items():
-        if isinstance(column.dtype, pd.CategoricalDtype):
-            values = column.array.codes
-        elif column.dtype.kind == "f":
-            # Equal numbers can differ in their bits: -0.0 and 0.0, or two NaNs.
-            values = np.where(np.isnan(column.to_numpy()), np.inf, column.to_numpy() + 0.0)
-        else:
-            values = column.to_numpy()
-        hashes = pd.util.hash_array(hashes) ^ pd.util.hash_array(values)
-    return pd.factorize(hashes)[0]
-
-
-def _join(groups: Ints, copies: Ints) -> Ints:
-    """Merge the groups that hold copies of one row."""
-    first_group = groups[np.unique(copies, return_index=True)[1]][copies]
-    size = int(groups.max()) + 1
-    links = sparse.coo_array((np.ones(len(groups)), (groups, first_group)), shape=(size, size))
-    return connected_components(links, directed=False)[1][groups]
+def _leading_copy(copies: Ints, preferred: Bools) -> Ints:
+    """For each row, the first of its copies that is `preferred`, or else the first of all."""
+    order = np.argsort(~preferred, kind="stable")
+    return order[np.unique(copies[order], return_index=True)[1]][copies]
 
 
 def _deal(units: Ints, y: Ints, k: int, seed: int) -> Ints:
@@ -102,8 +88,7 @@ def _given_folds(given: Ints, copies: Ints, positive: Bools) -> tuple[Ints, list
     """The user's folds, changed only as far as the rules above demand."""
     notes = []
     # A row's copies follow the first positive among them, so that no fold loses its positives.
-    order = np.argsort(~positive, kind="stable")
-    folds = given[order[np.unique(copies[order], return_index=True)[1]]][copies]
+    folds = given[_leading_copy(copies, positive)]
     if moved := int((folds != given).sum()):
         notes.append(f"Moved {counted(moved, 'row')} out of the given fold to join a copy.")
     usable, present = np.unique(folds[positive]), np.unique(folds)

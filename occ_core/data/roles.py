@@ -27,6 +27,7 @@ class Roles:
     coordinates: tuple[str, str] | None = None
     block_size: float | None = None  # side of a spatial block, in the coordinates' unit
     dissimilarities: bool = False
+    time: str | None = None  # dates or numbers that put the rows in a series
 
     def __post_init__(self) -> None:
         if sum(role is not None for role in (self.group, self.fold, self.coordinates)) > 1:

@@ -38,7 +38,7 @@ def test_seven_positives_and_ten_folds():
 
 @settings(max_examples=60)
 @given(st.integers(0, 10**6), st.integers(2, 10), st.sampled_from([None, "groups", "folds"]))
-def test_copies_and_groups_are_never_split_and_every_fold_has_positives(seed, k, column):
+def test_groups_or_else_copies_are_never_split_and_every_fold_has_positives(seed, k, column):
     rng = np.random.default_rng(seed)
     copy_of = np.r_[np.arange(150), rng.integers(0, 150, 12)]
     X = pd.DataFrame({"a": rng.random(150), "b": rng.choice(["u", "v"], 150), "c": 0.0}).iloc[
@@ -48,8 +48,11 @@ def test_copies_and_groups_are_never_split_and_every_fold_has_positives(seed, k,
     y, numbers = rng.random(len(X)) < 0.15, rng.integers(0, 50, len(X))
     dataset = Dataset.from_arrays(X, y, keep=["c"], **({column: numbers} if column else {}))
     folds, _ = assign_folds(dataset, k, seed)
-    assert stay_together(copy_of, folds)
-    assert column != "groups" or stay_together(numbers, folds)
+    if column == "groups":
+        crowded = np.bincount(numbers)[numbers] > 1
+        assert stay_together(numbers[crowded], folds[crowded])
+    else:
+        assert stay_together(copy_of, folds)
     assert set(folds[y]) == set(folds) == set(range(folds.max() + 1))
 
 
