@@ -8,10 +8,10 @@ from starlette.middleware import Middleware
 from occ_core.errors import OccError
 from occ_core.hosting.gate import Gate
 from occ_core.hosting.server import lifespan
-from occ_core.ui import session
+from occ_core.ui import downloads, session
 from occ_core.ui.analyses import dead_link, notices
 from occ_core.ui.charts import ROUTES
-from occ_core.ui.text import message, showing_refusals
+from occ_core.ui.text import APOLOGY, message, showing_refusals
 
 PAGES = ("data", "search", "front", "models", "inspect", "apply", "methods", "analyses")
 
@@ -21,7 +21,7 @@ def show_error(error: Exception) -> bool:
     if isinstance(error, OccError):
         st.error(message(error))
     else:
-        st.error("Sorry, something went wrong here. The server's log has the details.")
+        st.error(APOLOGY)
     return True
 
 
@@ -42,7 +42,7 @@ def main() -> None:
 # With a plain script, a deep link on a cold server would run its page without this file.
 app = st.App(
     main,
-    routes=ROUTES,
+    routes=[*ROUTES, downloads.ROUTE],
     lifespan=lifespan,
     middleware=[Middleware(Gate)],
     on_script_error=show_error,

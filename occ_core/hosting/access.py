@@ -60,3 +60,9 @@ def current_access() -> Access:
     if key or "OCC_ALLOWED" in os.environ or not is_loopback(st.get_option("server.address")):
         return KeyAccess(default_home(), key)
     return LocalAccess()
+
+
+def user_of_request(connection: HTTPConnection) -> str | None:
+    """The address of whoever sent the request; None on a server without logins."""
+    login = login_access()
+    return login.user_of(login.claims(connection)) if login else None

@@ -10,6 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from occ_core.errors import OccError
 from occ_core.hosting import entry_pages
 from occ_core.hosting.access import current_access
+from occ_core.hosting.secret import signing_secret
 from occ_core.store.database import Database, default_home
 
 _HEADERS = {
@@ -41,6 +42,7 @@ class Gate:
         """Refuse to start on a wrong set-up, with one line and no traceback."""
         try:
             Database(default_home())
+            signing_secret(default_home())
             current_access()
         except OccError as error:
             await receive()

@@ -2,7 +2,6 @@
 
 import hashlib
 import hmac
-import secrets
 from pathlib import Path
 from urllib.parse import parse_qs
 
@@ -12,7 +11,7 @@ from starlette.requests import HTTPConnection, Request
 from starlette.responses import RedirectResponse, Response
 
 from occ_core.hosting import entry_pages
-from occ_core.store.database import explaining_full_disk
+from occ_core.hosting.secret import kept_secret, signing_secret
 
 COOKIE = "occ_access"
 COOKIE_SECONDS = 30 * 24 * 3600
@@ -25,23 +24,14 @@ _FIELD = (
 )
 
 
-def _kept_secret(path: Path) -> str:
-    """A random secret that lasts over restarts, so that nobody has to sign in again."""
-    with explaining_full_disk():
-        if not (path.exists() and path.read_text().strip()):
-            path.touch(mode=0o600)
-            path.write_text(secrets.token_urlsafe(24))
-    return path.read_text().strip()
-
-
 class KeyAccess:
     def __init__(self, home: Path, key: str | None) -> None:
         self._generated = not key
-        self._key = key or _kept_secret(home / "access-key")
+        self._key = key or kept_secret(home / "access-key")
         # The cookie holds no key, and ends with it. Without the server's own secret in the
         # signature, made-up cookies would be a way to guess keys at full speed.
         self._signer = TimestampSigner(
-            self._key, _kept_secret(home / "cookie-secret"), digest_method=hashlib.sha256
+            self._key, signing_secret(home), digest_method=hashlib.sha256
         )
         self._misses: TTLCache[str, int] = TTLCache(10_000, PAUSE_SECONDS)
 

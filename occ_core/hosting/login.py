@@ -68,7 +68,7 @@ class LoginAccess:
             response = RedirectResponse(generate_login_redirect_url(self.provider), 303)
             place = f"{path}?{entry_pages.query_of(connection)}"
             return entry_pages.set_cookie(response, connection, RETURN_COOKIE, place, 900)
-        claims = self._claims(connection)
+        claims = self.claims(connection)
         if not claims:
             return entry_pages.page(
                 401, "Log in to open your analyses and those shared with you.", "Log in"
@@ -83,7 +83,7 @@ class LoginAccess:
             return entry_pages.set_cookie(response, connection, RETURN_COOKIE, "", 0)
         return None
 
-    def _claims(self, connection: HTTPConnection) -> dict[str, Any]:
+    def claims(self, connection: HTTPConnection) -> dict[str, Any]:
         def signed(name: str) -> bytes | None:
             return decode_signed_value(self._secret, name, connection.cookies.get(name, ""))
 

@@ -10,6 +10,7 @@ import streamlit as st
 from streamlit.runtime import memory_media_file_storage
 
 from occ_core.hosting.access import current_access
+from occ_core.hosting.deliveries import discard_deliveries
 from occ_core.hosting.entry_pages import base_path
 from occ_core.store.database import default_home
 from occ_core.store.supervisor import Supervisor
@@ -42,3 +43,4 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
         if not st.get_option("server.headless"):
             Thread(target=webbrowser.open, args=[_url()], daemon=True).start()
         yield
+    discard_deliveries()

@@ -1,7 +1,5 @@
 """One analysis on the Analyses page, with all that can be done to it."""
 
-import io
-
 import streamlit as st
 
 from occ_core.data.wording import counted
@@ -10,6 +8,7 @@ from occ_core.store.sql_rows import MAX_NAME, MAX_NOTE
 from occ_core.store.transfer import SUFFIX, export_analysis
 from occ_core.ui import session
 from occ_core.ui.analyses import sharing, summary, visit, when
+from occ_core.ui.downloads import Download, download_button, downloadable
 from occ_core.ui.text import file_stem, plain, showing_refusals
 
 
@@ -35,10 +34,6 @@ def analysis_card(analysis: Analysis, is_open: bool) -> None:
 def _actions(analysis: Analysis) -> None:
     store, key = session.store(), analysis.id
 
-    def export() -> io.BytesIO:
-        export_analysis(store, analysis.id, file := io.BytesIO())
-        return file
-
     if st.button("Open", key=f"open-{key}", type="primary"):
         visit(analysis.id)
     if st.button("Share", key=f"share-{key}"):
@@ -48,16 +43,20 @@ def _actions(analysis: Analysis) -> None:
     if st.button("Copy", key=f"copy-{key}"):
         store.copy(analysis.id)
         st.rerun()
-    st.download_button(
+    download_button(
         "Export",
-        export,
+        exported,
         file_stem(analysis.name) + SUFFIX,
-        key=f"export-{key}",
-        on_click="ignore",
+        analysis=analysis.id,
         help="One file with the data, the results and the named choices.",
     )
     if st.button("Delete", key=f"delete-{key}", disabled=not analysis.may_change):
         _delete(analysis)
+
+
+@downloadable
+def exported(download: Download) -> None:
+    export_analysis(download.store, download.analysis, download.path)
 
 
 @st.dialog("Share", on_dismiss="rerun")

@@ -9,6 +9,8 @@ import streamlit as st
 from occ_core.errors import OccError
 from occ_core.reporting.glossary import GLOSSARY
 
+APOLOGY = "Sorry, something went wrong here. The server's log has the details."
+
 # Streamlit makes links, icons and arrows of these even when they are escaped.
 _REWRITTEN = re.compile(r"://|www\.|\S@\S|:[\w+-]+:|^(<-|->|<->|--|>=|<=|~=)$", re.IGNORECASE)
 _MARKUP = re.compile(r"[\\`*\[\]<>~$#|&]|:(?=\S)|(?<=:material)/|(?<![^\W_])_|_(?![^\W_])")
