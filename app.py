@@ -11,6 +11,7 @@ from occ_core.hosting.server import lifespan
 from occ_core.ui import downloads, session
 from occ_core.ui.analyses import dead_link, notices
 from occ_core.ui.charts import ROUTES
+from occ_core.ui.logins import watch_login
 from occ_core.ui.text import APOLOGY, message, showing_refusals
 
 PAGES = ("data", "search", "front", "models", "inspect", "apply", "methods", "analyses")
@@ -30,6 +31,7 @@ def main() -> None:
     folder = Path(__file__).parent / "pages"
     pages = [st.Page(folder / f"{name}.py", title=name.capitalize()) for name in PAGES]
     page = st.navigation(pages, position="top")
+    watch_login()
     try:
         session.restore()
     except OccError as error:

@@ -3,16 +3,20 @@
 import ipaddress
 import os
 from functools import cache
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import streamlit as st
 from starlette.requests import HTTPConnection
 from starlette.responses import Response
+from streamlit.errors import StreamlitSecretNotFoundError
 
+from occ_core.errors import OccError
 from occ_core.hosting import entry_pages
 from occ_core.hosting.key import KeyAccess
-from occ_core.hosting.login import login_access
 from occ_core.store.database import default_home
+
+if TYPE_CHECKING:
+    from occ_core.hosting.login import LoginAccess
 
 
 class Access(Protocol):
@@ -52,6 +56,27 @@ class LocalAccess:
 
 
 @cache
+def login_access() -> "LoginAccess | None":
+    """None unless Streamlit's secrets have an [auth] section."""
+    try:
+        auth = st.secrets.get("auth")
+    except StreamlitSecretNotFoundError as error:
+        if error.error_id == "no-secrets-found":
+            return None
+        # A typing error must not turn the login off.
+        raise OccError(f"Streamlit's secrets cannot be read. {error}") from error
+    if auth is None:
+        return None
+    # Imported only now, so that a change in Streamlit's internals cannot stop other servers.
+    from occ_core.hosting import login, streamlit_login
+
+    trust_email = os.environ.get("OCC_TRUST_EMAIL") == "1"
+    access = login.LoginAccess(auth, os.environ.get("OCC_ALLOWED", ""), trust_email)
+    streamlit_login.check_settings(access.provider)
+    return access
+
+
+@cache
 def current_access() -> Access:
     if login := login_access():
         return login
@@ -60,6 +85,12 @@ def current_access() -> Access:
     if key or "OCC_ALLOWED" in os.environ or not is_loopback(st.get_option("server.address")):
         return KeyAccess(default_home(), key)
     return LocalAccess()
+
+
+def current_user() -> str | None:
+    """The address of whoever this script runs for; None on a server without logins."""
+    login = login_access()
+    return login.user_of(st.user) if login else None
 
 
 def user_of_request(connection: HTTPConnection) -> str | None:

@@ -4,7 +4,7 @@ from html import escape
 
 import streamlit as st
 from starlette.requests import HTTPConnection
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -24,10 +24,15 @@ _PAGE = """<!doctype html>
 
 
 def page(status: int, message: str, button: str = "", fields: str = "") -> Response:
-    """A message, and a form that posts to the same address: so a link survives the entry_pages."""
+    """A message, and a form that posts to the same address: so a link outlasts the login."""
     form = f'<form method="post">{fields}<button>{escape(button)}</button></form>' if button else ""
     html = _PAGE.format(message=escape(message), form=form)
     return HTMLResponse(html, status, {"Cache-Control": "no-store"})
+
+
+def reload(connection: HTTPConnection) -> Response:
+    """A bare query leads back to this very page, and can never lead to another site."""
+    return RedirectResponse(f"?{query_of(connection)}", 303)
 
 
 def base_path() -> str:
@@ -45,7 +50,7 @@ def query_of(connection: HTTPConnection) -> str:
 
 
 def is_form(connection: HTTPConnection) -> bool:
-    """Whether this is the door's form coming back. Streamlit takes no POST outside `_stcore`."""
+    """Whether an entry page's form was sent. Streamlit takes no POST outside `_stcore`."""
     return connection.scope.get("method") == "POST" and "/_stcore/" not in inner_path(connection)
 
 

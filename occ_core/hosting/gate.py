@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from occ_core.errors import OccError
 from occ_core.hosting import entry_pages
-from occ_core.hosting.access import current_access
+from occ_core.hosting.access import current_access, login_access
 from occ_core.hosting.secret import signing_secret
 from occ_core.store.database import Database, default_home
 
@@ -19,6 +19,7 @@ _HEADERS = {
     "Content-Security-Policy": "frame-ancestors 'self'",
     "X-Content-Type-Options": "nosniff",
 }
+_REFUSED = 1008  # the WebSocket's code for "policy violation"
 
 
 class Gate:
@@ -29,10 +30,11 @@ class Gate:
         if scope["type"] == "lifespan":
             await self._start(scope, receive, send)
         elif scope["type"] == "websocket":
-            if await _intercept(HTTPConnection(scope)):
-                await send({"type": "websocket.close", "code": 1008})
+            connection = HTTPConnection(scope)
+            if await _intercept(connection):
+                await send({"type": "websocket.close", "code": _REFUSED})
             else:
-                await self.app(scope, receive, send)
+                await self.app(scope, _while_let_in(connection, receive), send)
         else:
             request = Request(scope, receive)
             answer = None if _is_health_check(request) else await _intercept(request)
@@ -82,15 +84,24 @@ def _settle_origin(connection: HTTPConnection) -> bool:
     return True
 
 
+def _while_let_in(connection: HTTPConnection, receive: Receive) -> Receive:
+    """Every click is a message on the WebSocket, which can outlast the login that opened it."""
+
+    async def receive_if_let_in() -> Message:
+        message = await receive()
+        if message["type"] == "websocket.receive" and await current_access().intercept(connection):
+            return {"type": "websocket.disconnect", "code": _REFUSED}
+        return message
+
+    return receive_if_let_in
+
+
 def _with_headers(request: Request, send: Send) -> Send:
     async def send_with_headers(message: Message) -> None:
         if message["type"] == "http.response.start":
-            headers = MutableHeaders(scope=message)
-            headers.update(_HEADERS)
-            if entry_pages.inner_path(request).startswith(
-                "/media/"
-            ):  # downloads: not for any cache
-                headers["Cache-Control"] = "private, no-store"
+            MutableHeaders(scope=message).update(_HEADERS)
+            if login := login_access():
+                login.explain_failure(request, message)
         await send(message)
 
     return send_with_headers

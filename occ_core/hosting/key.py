@@ -8,7 +8,7 @@ from urllib.parse import parse_qs
 from cachetools import TTLCache
 from itsdangerous import TimestampSigner
 from starlette.requests import HTTPConnection, Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 
 from occ_core.hosting import entry_pages
 from occ_core.hosting.secret import kept_secret, signing_secret
@@ -61,8 +61,7 @@ class KeyAccess:
         if not hmac.compare_digest(given.encode(), self._key.encode()):
             self._misses[visitor] = misses + 1
             return _form(401, "That is not the key.")
-        # A bare query leads back to this very page, and can never lead to another site.
-        response = RedirectResponse(f"?{entry_pages.query_of(request)}", 303)
+        response = entry_pages.reload(request)
         ticket = self._signer.sign("in").decode()
         return entry_pages.set_cookie(response, request, COOKIE, ticket, COOKIE_SECONDS)
 

@@ -1,6 +1,8 @@
 """Starting the dashboard from the command line."""
 
 import os
+import runpy
+import sys
 from pathlib import Path
 
 import occ_core
@@ -15,10 +17,9 @@ def app_path() -> Path:
 
 def launch(host: str | None = None, port: int | None = None, scheduler: str | None = None) -> None:
     """Serve until interrupted: by default on loopback, at the first free port from 8501."""
-    from streamlit.web import cli
-
     if scheduler:
         os.environ["OCC_SCHEDULER"] = scheduler
     flags = {"server.address": host, "server.port": port}
     given = [f"--{name}={value}" for name, value in flags.items() if value is not None]
-    cli.main(["run", str(app_path()), *given], prog_name="streamlit")
+    sys.argv = ["streamlit", "run", str(app_path()), *given]
+    runpy.run_module("streamlit", run_name="__main__")

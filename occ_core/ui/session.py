@@ -17,7 +17,7 @@ import streamlit as st
 from occ_core.data.dataset import Dataset
 from occ_core.data.source import Source
 from occ_core.errors import OccError
-from occ_core.hosting.login import current_user
+from occ_core.hosting.access import current_user
 from occ_core.searching.result import SearchResult
 from occ_core.searching.settings import Settings
 from occ_core.store.analyses import Store

@@ -12,7 +12,10 @@ from joserfc.jwk import RSAKey
 
 FORM = """<form method="post"><label>E-mail <input name="email"></label>
 <label>Verified <input type="checkbox" name="verified" checked></label>
-<button>Continue</button></form>"""
+<button>Continue</button>
+<button name="outcome" value="refused">Refuse</button>
+<button name="outcome" value="forged">Sign with another key</button></form>"""
+REFUSAL = {"error": "access_denied", "error_description": "Your <b>account</b> is gesperrt ☹"}
 
 
 class Provider(ThreadingHTTPServer):
@@ -20,7 +23,8 @@ class Provider(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.key = RSAKey.generate_key(2048, {"kid": "only"})
-        self.claims_by_code = {}
+        self.tokens_by_code = {}
+        self.is_down = False
         Thread(target=self.serve_forever, daemon=True).start()
 
     def __exit__(self, *_):
@@ -40,7 +44,9 @@ server_metadata_url = "{self.url}/metadata"
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         url = self.server.url
-        if self.path == "/metadata":
+        if self.server.is_down:
+            self._reply(503, {})
+        elif self.path == "/metadata":
             self._json(
                 issuer=url,
                 authorization_endpoint=f"{url}/authorize",
@@ -55,22 +61,24 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         form = dict(parse_qsl(self.rfile.read(int(self.headers["Content-Length"])).decode()))
         if self.path == "/token":
-            claims = self.server.claims_by_code.pop(form["code"])
-            token = jwt.encode({"alg": "RS256", "kid": "only"}, claims, self.server.key)
+            token = self.server.tokens_by_code.pop(form["code"])
             self._json(id_token=token, access_token="unused", token_type="Bearer")
             return
         query, code = dict(parse_qsl(urlsplit(self.path).query)), secrets.token_hex()
-        self.server.claims_by_code[code] = {
+        claims = {
             "iss": self.server.url,
             "aud": query["client_id"],
             "nonce": query["nonce"],
             "iat": int(time.time()),
             "exp": int(time.time()) + 3600,
-            "sub": form["email"],
-            "email": form["email"],
+            "sub": form.get("email", "nobody"),
+            "email": form.get("email"),
             "email_verified": "verified" in form,
         }
-        back = f"{query['redirect_uri']}?{urlencode({'code': code, 'state': query['state']})}"
+        key = RSAKey.generate_key(2048) if form.get("outcome") == "forged" else self.server.key
+        self.server.tokens_by_code[code] = jwt.encode({"alg": "RS256", "kid": "only"}, claims, key)
+        answer = REFUSAL if form.get("outcome") == "refused" else {"code": code}
+        back = f"{query['redirect_uri']}?{urlencode(answer | {'state': query['state']})}"
         self._reply(303, {"Location": back})
 
     def log_message(self, *_):

@@ -1,11 +1,13 @@
 """Personal logins against a local OpenID Connect provider, on a sub-path."""
 
+from urllib.parse import urljoin
+
 import pytest
 from playwright.sync_api import expect
 
 from occ_core.store.analyses import Store
-from tests.browser.driving import address, answer, click_front, open_tab, settle
-from tests.browser.oidc import Provider
+from tests.browser.driving import address, answer, click_front, open_tab, ready, settle
+from tests.browser.oidc import REFUSAL, Provider
 from tests.browser.servers import Server, wait_for
 from tests.store.scenes import searched
 
@@ -18,9 +20,11 @@ def site(tmp_path_factory):
     (secrets := server.folder / ".streamlit" / "secrets.toml").parent.mkdir()
     with Provider() as provider:
         secrets.write_text('OCC_ALLOWED = "lab.example"\n' + provider.secrets_for(server.url))
+        server.provider = provider
         with server:
             yield server
-    assert "Traceback" not in server.log(), server.log()
+    # Streamlit logs a traceback for each login that fails, and some tests make one fail.
+    assert "occ_core" not in server.log(), server.log()
 
 
 def log_in(page, url, email, verified=True):
@@ -68,20 +72,97 @@ def test_an_analysis_is_private_until_its_owner_shares_it(site, new_page):
     expect(ben.get_by_test_id("stAlert")).to_contain_text("has not been shared with you")
     expect(answer(ben)).to_have_count(0)
 
-    open_tab(ada, "Analyses")
+
+def test_a_download_is_served_to_its_own_user_only(site, new_page):
+    store = Store(site.home, ADA)
+    store.share(searched(store))
+    ada, ben = (log_in(new_page(), f"{site.url}/analyses", user) for user in (ADA, BEN))
     with ada.expect_download() as started:
-        ada.get_by_role("button", name="Export").click()
+        ready(ada.get_by_role("button", name="Export").first).click()
+    assert ada.request.get(started.value.url).ok
     assert new_page().request.get(started.value.url).status == 401
-    ada.get_by_role("button", name="Log out").click()
-    expect(ada.get_by_role("button", name="Log in")).to_be_visible()
+    expect(ben.get_by_role("button", name="Log out")).to_be_visible()
+    refused = ben.request.get(started.value.url)
+    assert refused.status == 403 and "offered to another user" in refused.text()
+
+
+def test_a_logout_in_one_tab_clears_the_others(site, page):
+    link = f"{site.url}/front?analysis={searched(Store(site.home, ADA))}&search=1"
+    expect(answer(log_in(page, link, ADA))).to_be_visible()
+    other = page.context.new_page()
+    other.goto(f"{site.url}/analyses")
+    ready(other.get_by_role("button", name="Log out")).click()
+    for tab in (other, page):
+        expect(tab.get_by_role("button", name="Log in")).to_be_visible()
+
+    expect(log_in(other, other.url, ADA).get_by_test_id("stTopNavLink").first).to_be_visible()
+    page.get_by_role("button", name="Log in").click()  # needs no second visit to the provider
+    expect(answer(page)).to_be_visible()
+    assert page.url == link
+
+
+def test_a_tab_that_missed_the_logout_can_do_nothing(site, page, new_page):
+    store, sockets = Store(site.home, ADA), []
+    analysis_id = searched(store)
+    page.route("**/login-id", lambda route: route.abort())
+    page.on("websocket", lambda socket: sockets.append(socket))
+    log_in(page, f"{site.url}/analyses?analysis={analysis_id}", ADA)
+    export = ready(page.get_by_role("button", name="Export").first).get_attribute("data-address")
+    page.get_by_role("button", name="Delete").first.click()
+    delete = ready(page.get_by_role("button", name="Delete for good"))
+    with_old_cookie = new_page(storage_state=page.context.storage_state())
+
+    other = page.context.new_page()
+    other.goto(f"{site.url}/analyses")
+    ready(other.get_by_role("button", name="Log out")).click()
+    expect(other.get_by_role("button", name="Log in")).to_be_visible()
+    expect(log_in(other, f"{site.url}/analyses", BEN).get_by_text(BEN)).to_be_visible()
+    with sockets[-1].expect_event("close"):
+        delete.click()
+    page.unroute("**/login-id")
+    expect(page.get_by_text("has not been shared with you")).to_be_visible()  # it is Ben's now
+    assert store.get(analysis_id)
+    assert page.request.get(urljoin(site.url, export)).status == 403
+
+    site.stop()
+    site.start()
+    assert with_old_cookie.request.get(urljoin(site.url, export)).status == 401
+
+
+@pytest.mark.parametrize(
+    ("button", "reason"),
+    [
+        ("Refuse", REFUSAL["error_description"]),
+        ("Sign with another key", "could not be verified"),
+        (None, "cannot reach the login provider"),
+    ],
+)
+def test_a_failed_login_says_why_and_keeps_the_link(site, page, monkeypatch, button, reason):
+    link = f"{site.url}/front?analysis={searched(Store(site.home, ADA))}&search=1"
+    monkeypatch.setattr(site.provider, "is_down", button is None)
+    page.goto(link)
+    page.get_by_role("button", name="Log in").click()
+    if button:
+        page.get_by_role("button", name=button).click()
+    expect(page.get_by_text(reason)).to_be_visible()
+    assert page.url == link
+    site.provider.is_down = False
+    expect(answer(log_in(page, page.url, ADA))).to_be_visible()
+    assert page.url == link
 
 
 @pytest.mark.parametrize(
     ("email", "verified", "reason"),
-    [("eve@other.example", True, "not on this server's list"), (ADA, False, "does not confirm")],
+    [
+        ("eve@other.example", True, "not on this server's list"),
+        (ADA, False, "does not confirm"),
+        ("", True, "in the ID token"),
+    ],
 )
 def test_a_login_alone_is_not_enough(site, page, email, verified, reason):
     assert page.request.get(f"{site.url}/favicon.png").status == 401
-    log_in(page, f"{site.url}/", email, verified)
+    link = f"{site.url}/front?analysis=1"
+    log_in(page, link, email, verified)
     expect(page.get_by_text(reason)).to_be_visible()
+    assert page.url == link
     assert page.request.get(f"{site.url}/favicon.png").status == 403
