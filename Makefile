@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint pins
+.PHONY: run test test-quick lint pins
 
 run: .venv/installed
 	$(BIN)/occ
@@ -9,10 +9,15 @@ run: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/pytest
 
+# Leaves out the browsers, the servers and the simulations.
+test-quick: .venv/installed-dev
+	$(BIN)/pytest -n 2 -m "not slow" --ignore tests/browser --ignore tests/hosting
+
 lint: .venv/installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 # Rewrites requirements.txt from the dependencies in pyproject.toml.
 pins:

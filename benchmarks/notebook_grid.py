@@ -76,7 +76,7 @@ def first_run_seconds(rows: Input) -> float:
 
 def race(name: str, rows: Input, peer_folds: int) -> Sequence[object]:
     ours, result = timed(rows.search, repeats=3)
-    grid = [result.params(model) for model in result.models.index]
+    grid = [result.matrix.specs[model].params for model in result.models.index]
     folds = np.unique(rows.folds).tolist()
     rows.loop(grid[: 4 * cores()], folds[:1])  # starts the peer's worker processes
     theirs, expected = timed(lambda: rows.loop(grid, folds[:peer_folds]))

@@ -6,7 +6,7 @@ from typing import Any
 from occ_core.errors import OccError
 from occ_core.models.catalogue import CLASSES, METHODS, make
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Imported on first use, so that `occ --help` loads no numeric library.
 _LAZY = {
@@ -18,6 +18,11 @@ _LAZY = {
     "Goal": "occ_core.selection.goals",
     "load": "occ_core.applying.model_file",
     "read_table": "occ_core.data.table",
+    "Source": "occ_core.data.source",
+    "File": "occ_core.data.source",
+    "Roles": "occ_core.data.roles",
+    "ReadOptions": "occ_core.data.options",
+    "EXAMPLES": "occ_core.data.examples",
     "load_example": "occ_core.data.examples",
 }
 

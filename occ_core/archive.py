@@ -16,8 +16,8 @@ import numpy as np
 from occ_core.arrays import State
 from occ_core.atomic import atomic_write
 from occ_core.errors import OccError
+from occ_core.migrations import VERSION, migrated
 
-VERSION = 1
 MANIFEST = "manifest.json"
 MAX_BYTES = 4 * 2**30
 MAX_MANIFEST_BYTES = 64 * 2**20
@@ -41,7 +41,7 @@ def write_archive(target: str | Path | IO[bytes], kind: str, state: State) -> No
 
 
 def read_archive(source: str | Path | bytes, kind: str) -> State:
-    """The state in an archive of this kind."""
+    """The state in an archive of this kind, brought up to the current format."""
     name = "This file" if isinstance(source, bytes) else f"'{Path(source).name}'"
     try:
         file = io.BytesIO(source) if isinstance(source, bytes) else Path(source).open("rb")  # noqa: SIM115
@@ -54,7 +54,8 @@ def read_archive(source: str | Path | bytes, kind: str) -> State:
                 manifest = json.loads(member.read(MAX_MANIFEST_BYTES))
             _check_manifest(manifest, kind, name)
             unread = {member.filename: member for member in archive.infolist()}
-            return dict(_unpack(manifest["state"], archive, unread))
+            state = dict(_unpack(manifest["state"], archive, unread))
+            return migrated(state, kind, manifest["version"])
     except OccError:
         raise
     except Exception as error:  # the zip, JSON and array parsers each fail in many ways

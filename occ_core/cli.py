@@ -88,7 +88,7 @@ def build_parser() -> ArgumentParser:
     predict.add_argument("model", metavar="MODEL.occ")
     predict.add_argument("file", metavar="FILE")
     predict.add_argument(
-        "--out", required=True, metavar="FILE", help="the input, plus `score` and `accepted`"
+        "--out", required=True, metavar="FILE", help="the input, plus each row's score and verdict"
     )
     _add_reading(predict)
 

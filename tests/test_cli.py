@@ -42,7 +42,7 @@ def test_search_then_predict(table, capsys):
 
     assert main(["predict", "m.occ", "rows.csv", "--out", "scored.csv"]) == 0
     scored = pd.read_csv("scored.csv", dtype={"id": str})
-    assert scored.columns.tolist() == [*table.columns, "score", "accepted"]
+    assert scored.columns.tolist() == [*table.columns, "score", "probability", "accepted", "status"]
     assert scored["id"].tolist() == table["id"].tolist()
     assert (scored["accepted"] == (scored["score"] >= choice["threshold"])).all()
     np.testing.assert_allclose(scored["score"], occ.load("m.occ").score_samples(table), atol=1e-6)

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from occ_core.arrays import Bools, State
+from occ_core.applying.model import Model
+from occ_core.applying.verdicts import TOO_MANY_GAPS
+from occ_core.arrays import Bools
 from occ_core.data.frames import numbers_of
-from occ_core.data.gaps import find_gaps
 from occ_core.data.levels import factorize, match
 from occ_core.data.wording import counted, listed, quoted
 
@@ -23,21 +24,23 @@ MAX_EXAMPLES = 3
 class Drift:
     """Compares batches of rows with a model's profile of its training data."""
 
-    def __init__(self, profile: State) -> None:
-        self.profile = profile
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.profile = profile = model.profile
         self.names = np.array(profile["measured"], dtype=object)
         self.levels = {name: list(map(str, known)) for name, known in profile["levels"].items()}
-        self.rows = self.gap_rows = self.empty_rows = self.far_rows = 0
+        self.rows = self.gap_rows = self.unjudged_rows = self.far_rows = 0
         self.gaps, self.near, self.far, self.sums = np.zeros((4, len(self.names)))
         self.unseen = Counter[str]()
         self.examples: dict[str, list[str]] = {}
 
-    def add(self, frame: pd.DataFrame, empty: Bools) -> None:
-        """Take in a batch, of which the `empty` rows hold nothing but gaps."""
+    def add(self, frame: pd.DataFrame, verdicts: pd.DataFrame) -> None:
+        """Take in a batch, and what the model made of it."""
         self.rows += len(frame)
         low, high = self.profile["low"], self.profile["high"]
+        frame, encoder = self.model.table(frame), self.model.encoder
         values = numbers_of(frame[self.profile["measured"]])
-        gaps = find_gaps(values, 2 * np.fmin(low, 0))
+        gaps = encoder.gaps(frame)[:, np.array(encoder.kinds) != "category"]
         values = np.where(gaps, np.nan, values)
         beyond = np.maximum(low - values, values - high)
         far = beyond > FAR * (high - low)
@@ -48,7 +51,7 @@ class Drift:
         self.sums += np.nansum(values.clip(2 * low - high, 2 * high - low), axis=0)
         self.gap_rows += int(gaps.any(axis=1).sum())
         self.far_rows += int(far.any(axis=1).sum())
-        self.empty_rows += int(empty.sum())
+        self.unjudged_rows += int((verdicts["status"].cat.codes == TOO_MANY_GAPS).sum())
         for name, known in self.levels.items():
             codes, levels = factorize(frame[name])
             new = np.flatnonzero(match(levels, known) < 0)
@@ -87,10 +90,10 @@ class Drift:
             )
         if (empty := self.gaps == self.rows).any():
             yield f"No row has a value in {self._columns(empty)}."
-        if self.empty_rows:
+        if self.unjudged_rows:
             yield (
-                f"The model's columns are all blank in {counted(self.empty_rows, 'row')}. "
-                "Such a row is not accepted, and its score says nothing about it."
+                f"There are too many gaps to judge {counted(self.unjudged_rows, 'row')}. "
+                "Such a row is not accepted, and gets the lowest score."
             )
 
     def _level_notes(self) -> Iterator[str]:

@@ -2,18 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import ArrayLike
 
 from occ_core.data.names import unique_names
 from occ_core.data.reading.columns import as_strings
 from occ_core.data.reading.numbers import PATTERNS, plain_numbers
 from occ_core.data.reading.text import bytes_of, matches
 
-ADDED = ["score", "accepted"]
 BATCH_CELLS = 2_000_000
 
 _FORMULA = r"(?s:\s*[-+=@\x{ff1d}\x{ff0b}\x{ff0d}\x{ff20}].*|[\t\r].*)"
@@ -26,24 +23,13 @@ def safe_csv(frame: pd.DataFrame) -> bytes:
     return _csv([str(name) for name in frame.columns], columns_of(frame))
 
 
-def scored_csv(rows: pd.DataFrame, score: ArrayLike, accepted: ArrayLike) -> bytes:
-    """Every row and column of `rows`, then `score` and `accepted` (1 or 0)."""
-    header = scored_header([str(name) for name in rows.columns])
-    return _csv(header, [*columns_of(rows), *added_columns(score, accepted)])
-
-
-def scored_header(header: Sequence[str]) -> list[str]:
-    """An input column called score or accepted keeps its values under another name."""
+def scored_header(header: Sequence[str], added: Sequence[str]) -> list[str]:
+    """An input column with the name of an added one keeps its values under another name."""
     names = list(header)
     for place, name in enumerate(header):
-        if name.strip().casefold() in ADDED:
+        if name.strip().casefold() in added:
             names[place] = unique_names([*names, f"input_{name.strip()}"])[-1]
-    return names + ADDED
-
-
-def added_columns(score: ArrayLike, accepted: ArrayLike) -> list[pa.Array]:
-    flags = (np.asarray(accepted) > 0).astype(np.int8)
-    return [pa.array(np.asarray(score, dtype=np.float64)), pa.array(flags)]
+    return [*names, *added]
 
 
 def header_line(header: Sequence[str], delimiter: str = ",") -> bytes:

@@ -1,39 +1,29 @@
-"""A fitted choice: preparation, estimator and threshold."""
+"""A fitted choice: preparation, estimator and threshold. All scoring goes through `Model.apply`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import IO, Any, Self
 
 import numpy as np
 import pandas as pd
 
+from occ_core.applying.members import Member, score_encoded
+from occ_core.applying.patterns import PatternScores
+from occ_core.applying.scope import Scope, outside_of
+from occ_core.applying.verdicts import RANK_NOTE, verdicts
+from occ_core.archive import write_archive
 from occ_core.arrays import Floats, Ints, State
+from occ_core.atomic import user_output
 from occ_core.data.encoding import Encoder
-from occ_core.data.scaling import Scaler
-from occ_core.errors import OccError
-from occ_core.models.base import Scorer
-from occ_core.models.catalogue import make, method_named, method_of
-from occ_core.models.grids import grouped
-from occ_core.models.spec import Spec
-from occ_core.numerics.threads import map_blocks, map_threads, single_core
-from occ_core.searching.splits import Split
+from occ_core.data.frames import has_names, select
+from occ_core.selection.background import Background
+from occ_core.selection.calibration import Calibration
 from occ_core.selection.ensembles import Blend
 
-BLOCK_CELLS = 500_000
-
-
-@dataclass(frozen=True)
-class Member:
-    scaler: Scaler
-    estimator: Scorer
-
-    @cached_property
-    def family(self) -> tuple[Any, ...]:
-        """The same for members of one method that see the same scaled rows."""
-        arrays = self.scaler.state().values()
-        return type(self.estimator), *(None if a is None else a.tobytes() for a in arrays)
+FILE_KIND = "model"
+# Categories widen the rows, so a large table is encoded in parts of about this size.
+ENCODED_CELLS = 5_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,109 +32,101 @@ class Model:
     encoder: Encoder
     members: Sequence[Member]  # one, or those of an ensemble
     blend: Blend | None
+    patterns: PatternScores
+    scope: Scope
     threshold: float
+    calibration: Calibration | None  # files of format version 1 have none
     provenance: dict[str, Any]  # how the model was chosen, and what was expected of it
     profile: State  # the training columns in brief, to notice rows unlike them
 
     @property
     def features(self) -> list[str]:
         """The columns that new rows must have."""
-        return list(self.encoder.columns)
+        used = set(self.encoder.columns)
+        return [name for name in self.inputs if name in used]
+
+    @property
+    def probability_note(self) -> str | None:
+        """What to tell the user if `probability` is not a row's chance of being positive."""
+        if self.calibration is None:
+            return "This model file holds no probabilities. Save the model again to get them."
+        return RANK_NOTE if self.provenance.get("background") == Background.ARTIFICIAL else None
+
+    def apply(self, X: pd.DataFrame | np.ndarray) -> pd.DataFrame:
+        """`score`, `probability`, `accepted` (1 or 0) and `status` for each row, with X's index.
+
+        A higher score is more like the positives. The status is "fine", "too many gaps" (such a
+        row is never accepted) or "outside training data" (its score is an extrapolation).
+        A model of positives alone gives as `probability` the share of them that score lower.
+        """
+        index = X.index if isinstance(X, pd.DataFrame) else None
+        return verdicts(*self.judge(X), self.threshold, self.scope.lowest, self.calibration, index)
 
     def score_samples(self, X: pd.DataFrame | np.ndarray) -> Floats:
         """One score per row; higher is more like the positives."""
-        return score_encoded(self.members, self.blend, self.encoder.transform(self._named(X)))
+        return self.apply(X)["score"].to_numpy(copy=True)
 
     def decision_function(self, X: pd.DataFrame | np.ndarray) -> Floats:
+        """The score minus the threshold: zero or more is accepted."""
         return self.score_samples(X) - self.threshold
 
     def predict(self, X: pd.DataFrame | np.ndarray) -> Ints:
-        """+1 for accepted rows and -1 for rejected ones. A row of nothing but gaps is rejected."""
-        blank = self.encoder.blank(self._named(X))
-        return np.where((self.score_samples(X) >= self.threshold) & ~blank, 1, -1)
+        """+1 for accepted rows and -1 for rejected ones."""
+        return 2 * self.apply(X)["accepted"].to_numpy() - 1
 
-    def _named(self, X: pd.DataFrame | np.ndarray) -> pd.DataFrame | np.ndarray:
-        if isinstance(X, np.ndarray) and X.shape[1:] == (len(self.inputs),):
-            return pd.DataFrame(X, columns=self.inputs, copy=False)
-        return X
+    def judge(self, X: pd.DataFrame | np.ndarray) -> tuple[Floats, Ints]:
+        """The part of `apply` that no threshold changes: each row's raw score and status code."""
+        table = self.table(X)
+        scores, status = np.empty(len(table)), np.empty(len(table), np.int8)
+        step = 1 + ENCODED_CELLS // len(self.encoder.indicator)
+        for start in range(0, len(table), step):
+            rows = slice(start, start + step)
+            part = table.iloc[rows]
+            encoded = self.encoder.transform(part)
+            scores[rows] = self.score_encoded(encoded)
+            outside = outside_of(self.encoder, self.profile, part, encoded)
+            status[rows] = self.scope.status(self.encoder.gaps(part), outside)
+        return scores, status
+
+    def table(self, X: pd.DataFrame | np.ndarray) -> pd.DataFrame:
+        """X's columns in the encoder's order and kinds, with the training file's no-data codes
+        turned into gaps."""
+        if not has_names(X):
+            X = select(X, self.inputs if np.shape(X)[1:] == (len(self.inputs),) else self.features)
+        return self.encoder.typed(X, self.profile["options"]["missing"] or ())
+
+    def score_encoded(self, encoded: Floats) -> Floats:
+        return self.patterns.applied(encoded, score_encoded(self.members, self.blend, encoded))
 
     def save(self, path: str | Path | IO[bytes]) -> None:
-        """Write a `.occ` file, which `occ.load` reads."""
-        from occ_core.applying.model_file import save  # the store builds on this module
-
-        save(self, path)
+        """Write a `.occ` file, which `occ.load` reads. A path is written whole or not at all."""
+        state = self.state()
+        with user_output(path) as file:
+            write_archive(file, FILE_KIND, state)
 
     def state(self) -> State:
+        parts = ("blend", "patterns", "scope", "calibration")
         return {
-            "inputs": self.inputs,
+            **vars(self),
+            **{name: (part := getattr(self, name)) and dict(vars(part)) for name in parts},
             "encoder": self.encoder.state(),
-            "members": [_member_state(member) for member in self.members],
-            "blend": self.blend and dict(vars(self.blend)),
-            "threshold": self.threshold,
-            "provenance": self.provenance,
-            "profile": self.profile,
+            "members": [member.state() for member in self.members],
         }
 
     @classmethod
     def from_state(cls, state: State) -> Self:
-        members = [
-            Member(Scaler(**m["scaler"]), make(m["method"], **m["params"]).restore(m["fitted"]))
-            for m in state["members"]
-        ]
-        blend = Blend(**state["blend"]) if state["blend"] else None
-        encoder, threshold = Encoder.from_state(state["encoder"]), float(state["threshold"])
         return cls(
-            state["inputs"],
-            encoder,
-            members,
-            blend,
-            threshold,
-            state["provenance"],
-            state["profile"],
+            inputs=state["inputs"],
+            encoder=Encoder.from_state(state["encoder"]),
+            members=[Member.from_state(member) for member in state["members"]],
+            blend=state["blend"] and Blend(**state["blend"]),
+            patterns=PatternScores(**state["patterns"]),
+            scope=Scope(**state["scope"]),
+            threshold=float(state["threshold"]),
+            calibration=state["calibration"] and Calibration(**state["calibration"]),
+            provenance=dict(state["provenance"]),
+            profile=state["profile"],
         )
 
     def __repr__(self) -> str:
         return f"<Model {self.provenance.get('label')} at threshold {self.threshold:.4g}>"
-
-
-def fit_members(split: Split, specs: Sequence[Spec], seed: int) -> list[Member]:
-    prepared = {
-        family: split.prepare(s[0]) for family, s in grouped(specs, lambda s: s.family).items()
-    }
-
-    def fit(spec: Spec) -> Member:
-        with single_core():  # as in the search, so that the result is the same on any machine size
-            scaler, X, y = prepared[spec.family]
-            estimator = method_named(spec.method).estimator(**spec.arguments(seed))
-            return Member(scaler, estimator.learn(X, y))
-
-    return map_threads(fit, specs)
-
-
-def score_encoded(members: Sequence[Member], blend: Blend | None, encoded: Floats) -> Floats:
-    families = grouped(range(len(members)), lambda place: members[place].family).values()
-
-    def score(block: Floats) -> Floats:
-        scores = np.empty((len(members), len(block)))
-        for places in families:
-            first, estimators = members[places[0]], [members[p].estimator for p in places]
-            scores[places] = first.estimator.score_fitted(estimators, first.scaler.transform(block))
-        return blend.combine(scores) if blend else scores[0]
-
-    if not len(encoded):
-        return np.empty(0)
-    return map_blocks(score, encoded, max(500, min(20_000, BLOCK_CELLS // encoded.shape[1])))
-
-
-def _member_state(member: Member) -> State:
-    params = member.estimator.get_params(deep=False)
-    if any(callable(value) for value in params.values()):
-        raise OccError(
-            "A model that calls a function of yours cannot be saved: files hold no code."
-        )
-    return {
-        "method": method_of(type(member.estimator)).name,
-        "params": params,
-        "scaler": member.scaler.state(),
-        "fitted": member.estimator.state(),
-    }

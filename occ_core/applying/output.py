@@ -8,11 +8,9 @@ from typing import IO
 
 import pandas as pd
 import pyarrow as pa
-from numpy.typing import ArrayLike
 from pyarrow import parquet
 
 from occ_core.applying.export import (
-    added_columns,
     columns_of,
     csv_lines,
     header_line,
@@ -42,13 +40,11 @@ def open_output(target: str | Path | IO[bytes], header: Sequence[str]) -> Iterat
         yield lambda columns: sink.write(csv_lines(columns, delimiter))
 
 
-def write_scored(
-    target: str | Path | IO[bytes], rows: pd.DataFrame, score: ArrayLike, accepted: ArrayLike
-) -> None:
-    """Every row and column of `rows`, then `score` and `accepted` (1 or 0)."""
-    columns = [*columns_of(rows), *added_columns(score, accepted)]
-    with open_output(target, scored_header([str(name) for name in rows.columns])) as write:
-        for part in in_parts(columns):
+def write_scored(target: str | Path | IO[bytes], rows: pd.DataFrame, added: pd.DataFrame) -> None:
+    """Every row and column of `rows`, then the `added` columns, such as `Model.apply` gives."""
+    header = scored_header([str(name) for name in rows.columns], added.columns.tolist())
+    with open_output(target, header) as write:
+        for part in in_parts([*columns_of(rows), *columns_of(added)]):
             write(part)
 
 

@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
-import numpy as np
 import pandas as pd
 
 from occ_core.applying.drift import Drift
-from occ_core.applying.export import ADDED, added_columns, scored_header
+from occ_core.applying.export import columns_of, scored_header
 from occ_core.applying.model import Model
 from occ_core.applying.output import open_output
-from occ_core.arrays import Bools, Floats
+from occ_core.applying.verdicts import COLUMNS
 from occ_core.data.names import find_columns, match_columns
 from occ_core.data.options import ReadOptions
 from occ_core.data.reading.cells import Batch, Cells
@@ -23,9 +22,6 @@ from occ_core.data.reading.numbers import looks_like_number
 from occ_core.data.table import read_rows
 from occ_core.data.wording import listed
 from occ_core.errors import OccError
-
-# Categories widen the rows, so a batch is encoded in parts of about this size.
-ENCODED_CELLS = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -38,8 +34,7 @@ class Summary:
 @dataclass(frozen=True, eq=False)
 class Scored:
     rows: pd.DataFrame  # with their values as they were
-    scores: Floats
-    accepted: Bools
+    verdicts: pd.DataFrame  # as `Model.apply` gives them
     notes: list[str]
 
 
@@ -52,7 +47,7 @@ def score_file(
     *,
     name: str | None = None,
 ) -> Summary:
-    """Write every row and column of `source` to `out`, in order, plus `score` and `accepted`.
+    """Write every row and column of `source` to `out`, in order, plus those of `Model.apply`.
 
     The file may be larger than memory. `progress` is told the share that is done.
     """
@@ -60,11 +55,11 @@ def score_file(
     source, name = rereadable(source), name_of(source, name)
     options = _with_header(model, source, options, name)
     with open_cells(source, options, name, streamed=True) as cells:
-        header = scored_header(cells.header if cells.options.header is not False else cells.names)
-        with open_output(out, header) as write:
-            for batch, scores, flags in _score_batches(model, cells):
-                write([*batch.columns, *added_columns(scores, flags)])
-                rows, accepted = rows + len(scores), accepted + int(flags.sum())
+        header = cells.header if cells.options.header is not False else cells.names
+        with open_output(out, scored_header(header, COLUMNS)) as write:
+            for batch, verdicts in _score_batches(model, cells):
+                write([*batch.columns, *columns_of(verdicts)])
+                rows, accepted = rows + len(verdicts), accepted + int(verdicts["accepted"].sum())
                 if progress:
                     progress(batch.share)
     return Summary(rows, accepted, cells.notes)
@@ -81,9 +76,8 @@ def score_table(
     options = _with_header(model, source, options, name)
     rows = read_rows(source, options, name=name)
     with open_cells(source, options, name) as cells:
-        parts = [(scores, flags) for _, scores, flags in _score_batches(model, cells)]
-    scores, flags = map(np.concatenate, zip(*parts, strict=True))
-    return Scored(rows, scores, flags, cells.notes)
+        parts = [verdicts for _, verdicts in _score_batches(model, cells)]
+    return Scored(rows, pd.concat(parts, ignore_index=True), cells.notes)
 
 
 def _with_header(
@@ -99,24 +93,21 @@ def _with_header(
     return options
 
 
-def _score_batches(model: Model, cells: Cells) -> Iterator[tuple[Batch, Floats, Bools]]:
-    """Each batch with its scores and accepted rows. By the end, `cells.notes` is complete."""
+def _score_batches(model: Model, cells: Cells) -> Iterator[tuple[Batch, pd.DataFrame]]:
+    """Each batch with its verdicts. By the end, `cells.notes` is complete."""
     places = _feature_places(model.features, cells)
-    kinds = dict(zip(model.features, model.encoder.kinds, strict=True))
+    kinds = dict(zip(model.encoder.columns, model.encoder.kinds, strict=True))
     notation = Notation(cells.options, ReadOptions.from_dict(model.profile["options"]))
-    drift = Drift(model.profile)
-    step = 1 + ENCODED_CELLS // len(model.encoder.indicator)
+    drift = Drift(model)
     for batch in cells.batches:
         columns = {name: batch.columns[place] for name, place in places.items()}
         frame = pd.DataFrame(read_columns(columns, kinds, notation, cells.place_in(batch.lines)))
-        empty = model.encoder.blank(frame)
-        drift.add(frame, empty)
-        parts = (frame[start : start + step] for start in range(0, len(frame), step))
-        scores = np.concatenate([model.score_samples(part) for part in parts])
-        yield batch, scores, (scores >= model.threshold) & ~empty
+        verdicts = model.apply(frame)
+        drift.add(frame, verdicts)
+        yield batch, verdicts
     if not drift.rows:
         raise cells.no_rows()
-    if taken := [name for name in cells.header if name.strip().casefold() in ADDED]:
+    if taken := [name for name in cells.header if name.strip().casefold() in COLUMNS]:
         cells.notes.append(f"The file's own {listed(taken)} comes out with input_ before its name.")
     cells.notes.extend([*notation.notes, *drift.notes()])
 

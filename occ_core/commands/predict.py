@@ -9,7 +9,7 @@ from occ_core.commands.terminal import check_outputs, progress_line, read_option
 
 def run(args: Namespace) -> None:
     check_outputs([args.out], [args.model, args.file])
-    summary = score_file(
-        load(args.model), args.file, args.out, read_options(args), progress_line("Scoring")
-    )
-    tell(*summary.notes, f"Accepted {summary.accepted:,} of {summary.rows:,} rows.")
+    model = load(args.model)
+    summary = score_file(model, args.file, args.out, read_options(args), progress_line("Scoring"))
+    notes = filter(None, [*summary.notes, model.probability_note])
+    tell(*notes, f"Accepted {summary.accepted:,} of {summary.rows:,} rows.")

@@ -42,19 +42,17 @@ def run(args: Namespace) -> None:
         f"Fitting {counted(len(plan.specs), 'model')} on {plan.data.fold_count} folds. "
         "A method's first use also compiles it."
     )
-    result = run_search(plan, args.jobs, args.scheduler, progress_line("Searching"))
+    result = SearchResult(run_search(plan, args.jobs, args.scheduler, progress_line("Searching")))
     choice = result.recommend(goal, positive_share=args.share)
     remarks = [finding.text for finding in result.findings]
     if args.guarantee is not None:
         promise = result.guarantee(choice, args.guarantee)
         choice = result.choose(choice.model, promise.threshold, positive_share=args.share)
         remarks.append(promise.sentence)
-    model = result.fit(choice) if args.model else None
-    if model:
-        model.save(args.model)
+    if args.model:
+        result.fit(choice).save(args.model)
     if args.out:
-        scored = result.scored(choice, model)
-        write_scored(args.out, source.rows(), scored["score"], scored["accepted"])
+        write_scored(args.out, source.rows(), result.scored(choice))
     analysis = store.create(source, dataset=result.dataset)
     store.save_result(analysis, result)
     if args.json:
@@ -102,7 +100,7 @@ def _summary(
         "negatives": dataset.negatives,
         "features": dataset.features,
         "left_out": dataset.left_out,
-        "models": len(result.specs),
+        "models": len(result.matrix.specs),
         "failures": result.failures.to_dict("records"),
         "notes": result.notes,
         "findings": remarks,
@@ -114,8 +112,8 @@ def _report(analysis: str, result: SearchResult, choice: Choice, remarks: list[s
     dataset = result.dataset
     lines = [
         f"{dataset.positives:,} positives, {dataset.unlabeled:,} unlabeled rows, "
-        f"{counted(len(dataset.features), 'column')}, {counted(len(result.specs), 'model')}",
-        *(f"Failed: {f.spec.label}: {f.reason}" for f in result.failed),
+        f"{counted(len(dataset.features), 'column')}, {counted(len(result.matrix.specs), 'model')}",
+        *(f"Failed: {f.spec.label}: {f.reason}" for f in result.record.failed),
         f"Choice: {choice.label} at threshold {choice.threshold:.4g}",
         choice.sentence,
     ]
@@ -129,6 +127,6 @@ def _report(analysis: str, result: SearchResult, choice: Choice, remarks: list[s
         f"  estimated {name}: {percent(e.value)} "
         f"(90% interval {percent(e.low)} to {percent(e.high)})"
         for name, e in estimates.items()
-        if e
+        if e and choice.has_figures
     ]
     return [*lines, *remarks, f"Saved as analysis {analysis}. Run `occ` to explore it."]

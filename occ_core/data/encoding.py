@@ -1,5 +1,6 @@
 """Turning feature columns into a matrix of finite numbers, learned from training rows alone."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -7,10 +8,11 @@ import numpy as np
 import pandas as pd
 
 from occ_core.arrays import Bools, Floats, Ints, State
-from occ_core.data.frames import Kind, kinds_of, numbers_of, select
+from occ_core.data.frames import Kind, kinds_of, numbers_in, numbers_of, replace_columns, select
 from occ_core.data.gaps import all_ordinary, code_floors, find_gaps
 from occ_core.data.levels import factorize, match
 from occ_core.data.reading.columns import retype
+from occ_core.data.reading.numbers import without_codes
 from occ_core.errors import OccError
 
 # A category keeps its commonest levels, and further ones that the positives have.
@@ -89,22 +91,28 @@ class Encoder:
             start += len(levels)
         return encoded
 
-    def blank(self, X: Any) -> Bools:
-        """Which rows hold nothing but gaps. Filled with medians, they would pass for typical."""
+    def gaps(self, X: Any) -> Bools:
+        """Rows × columns: which values are missing."""
         measured, categories = self._parts(X)
-        values = numbers_of(measured)
-        # The first column alone rules out most rows.
-        blank = np.asarray(find_gaps(values[:, :1], self.floors[:1]).all(axis=1))
-        blank[blank] = find_gaps(values[blank], self.floors).all(axis=1)
-        for column in categories:
-            blank &= column.isna().to_numpy()
-        return blank
+        gaps = np.zeros((len(measured), len(self.columns)), bool)
+        is_category = np.array(self.kinds) == "category"
+        if not all_ordinary(values := numbers_of(measured)):
+            gaps[:, ~is_category] = find_gaps(values, self.floors)
+        for place, column in zip(np.flatnonzero(is_category), categories, strict=True):
+            gaps[:, place] = factorize(column)[0] < 0
+        return gaps
 
-    def _parts(self, X: Any) -> tuple[pd.DataFrame, list[pd.Series]]:
+    def typed(self, X: Any, missing: Sequence[str] = ()) -> pd.DataFrame:
+        """These columns of X, each of its kind. The values in `missing` become gaps."""
         frame = select(X, self.columns)
+        if missing:
+            frame = without_spellings(frame, missing)
         if kinds_of(frame) != self.kinds:
             frame = retype(frame, dict(zip(self.columns, self.kinds, strict=True)))
-        return _split(frame, self.kinds)
+        return frame
+
+    def _parts(self, X: Any) -> tuple[pd.DataFrame, list[pd.Series]]:
+        return _split(self.typed(X), self.kinds)
 
     def state(self) -> State:
         return dict(vars(self))
@@ -128,6 +136,19 @@ class Encoder:
         ):
             raise OccError("The model file is damaged: its columns do not fit together.")
         return encoder
+
+
+def without_spellings(frame: pd.DataFrame, missing: Sequence[str]) -> pd.DataFrame:
+    """With a gap for each value that is one of the user's own spellings of no data."""
+    cleaned = {}
+    for (name, column), kind in zip(frame.items(), kinds_of(frame), strict=True):
+        if kind == "number":
+            cleaned[name] = without_codes(numbers_in(column), missing)
+        elif kind == "category":
+            codes, levels = factorize(column)
+            is_gap = np.r_[np.isin(levels, missing), False]
+            cleaned[name] = column.mask(is_gap[codes]).array
+    return replace_columns(frame, cleaned)
 
 
 def _split(frame: pd.DataFrame, kinds: list[Kind]) -> tuple[pd.DataFrame, list[pd.Series]]:

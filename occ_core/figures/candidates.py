@@ -9,7 +9,6 @@ from occ_core.arrays import Floats, Ints
 from occ_core.figures.parameters import model_title
 from occ_core.figures.thinning import one_per_cell
 from occ_core.searching.result import SearchResult
-from occ_core.selection.choice import BACKGROUNDS
 from occ_core.selection.front import non_dominated
 from occ_core.selection.matrix import Subset
 from occ_core.selection.metrics import counts_at, cut_metrics
@@ -47,14 +46,13 @@ def candidates_of(
     result: SearchResult, models: Subset = None, pooled: bool | None = None
 ) -> Candidates:
     """The candidates of `models` (by default all), ready to draw."""
-    pooled = result.conventions.pooled if pooled is None else pooled
+    pooled = result.matrix.conventions.pooled if pooled is None else pooled
     every, front = result.candidates(models, pooled), result.front(models, pooled)
     tpr, ppp = every["tpr"].to_numpy(), every["ppp"].to_numpy()
     most, nearly_all = ppp_needed(front, np.minimum([0.8, 0.95], front["tpr"].max()))
     extent = float(np.clip(max(3 * most, 1.5 * nearly_all), 0.02, 1))
     # Most cells go to the part that shows before any zooming.
     stretched = np.interp(ppp, [0, extent, 1], [0, 0.8 + 0.2 * extent, 1])
-    curves = result.curves
     return Candidates(
         count=len(every),
         cloud=every.iloc[one_per_cell(stretched, tpr, CLOUD_CELLS)],
@@ -62,17 +60,20 @@ def candidates_of(
         own=_at_own_thresholds(result, every["model"].unique(), pooled),
         front_models=np.unique(every["model"].to_numpy()[non_dominated(tpr, ppp)]),
         band=result.band(pooled),
-        labels=[model_title(spec) for spec in result.specs],
-        axis=POOLED_AXIS if pooled else BACKGROUNDS[result.background].axis,
+        labels=[model_title(spec) for spec in result.matrix.specs],
+        axis=POOLED_AXIS if pooled else result.matrix.background.wording.axis,
         extent=extent,
-        weight=pooled * curves.positives / (curves.positives + curves.unlabeled),
+        weight=result.matrix.pooled_weight(pooled),
     )
 
 
 def _at_own_thresholds(result: SearchResult, models: Ints, pooled: bool) -> pd.DataFrame:
     """Over all folds together, like the other candidates; `result.models` averages the folds."""
-    thresholds, curves = result.own_thresholds, result.curves
-    counts = [counts_at(result.matrix[model], result.labels, thresholds[model]) for model in models]
+    thresholds, curves = result.matrix.own_thresholds, result.matrix.curves
+    counts = [
+        counts_at(result.matrix.scores[model], result.matrix.labels, thresholds[model])
+        for model in models
+    ]
     hits, flagged = np.transpose(counts)
     metrics = cut_metrics(hits, flagged, curves.positives, curves.unlabeled, pooled)
     return pd.DataFrame({"model": models, "threshold": thresholds[models], **metrics})

@@ -8,7 +8,6 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from occ_core.figures.candidates import Candidates
-from occ_core.figures.parameters import value_name
 from occ_core.figures.theme import (
     CHOICE,
     DASHES,
@@ -23,6 +22,7 @@ from occ_core.figures.theme import (
 )
 from occ_core.figures.thinning import spaced
 from occ_core.selection.choice import Choice
+from occ_core.selection.parameters import value_name
 from occ_core.selection.subfronts import SubFront
 
 LINE_POINTS = 250
@@ -60,6 +60,9 @@ def front_figure(
         *(_sub_front(part, place) for place, part in enumerate(sub_fronts[:SUB_FRONTS])),
         _steps(candidates.front, "Pareto front", FRONT, candidates.labels) | {"legendrank": 1},
     ]
+    if candidates.weight:
+        for trace in filter(lambda trace: "hovertemplate" in trace, traces):
+            trace["hovertemplate"] = trace["hovertemplate"].replace(", PPP", ", pooled PPP")
     extent = candidates.extent
     labels: list[dict[str, Any]] = []
     if choice:
@@ -72,7 +75,11 @@ def front_figure(
         lines, labels = _precision_lines(candidates, choice.share.value, extent)
         traces.insert(1, lines)
     xaxis = {"title": candidates.axis, "range": [-0.015 * extent, extent * 1.01]}
-    yaxis = {"title": "Positives found (TPR)", "range": [-0.02, 1.08], "tickformat": ".0%"}
+    yaxis = {
+        "title": "Held-out positives accepted (TPR)",
+        "range": [-0.02, 1.08],
+        "tickformat": ".0%",
+    }
     return themed(
         traces,
         height,

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from occ_core.arrays import Floats
 from occ_core.figures.scores import Scores
 from occ_core.figures.theme import CHOICE, NEGATIVE, POSITIVE, UNLABELED, faded, themed
-from occ_core.selection.choice import BACKGROUNDS
+from occ_core.selection.background import Background
 
 TICK_GAP = 0.17  # of the axis
 
@@ -18,7 +18,7 @@ def histogram_figure(
 ) -> go.Figure:
     """The other rows' scores as bars, under box plots of the positives."""
     edges, counts = scores.bins()
-    colour = NEGATIVE if scores.background == "negatives" else UNLABELED
+    colour = NEGATIVE if scores.background is Background.NEGATIVES else UNLABELED
     bars = {
         "type": "bar",
         "x": (edges[1:] + edges[:-1]) / 2,
@@ -26,7 +26,7 @@ def histogram_figure(
         "y": np.sqrt(counts),
         "text": counts,
         "textposition": "none",
-        "name": BACKGROUNDS[scores.background].rows.capitalize(),
+        "name": scores.background.wording.rows.capitalize(),
         "marker": {"color": faded(colour, 0.75), "line": {"width": 0}},
         "hovertemplate": "%{text:,} rows near %{x:.3g}<extra></extra>",
     }

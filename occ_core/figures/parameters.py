@@ -1,7 +1,6 @@
 """How a metric varies over a method's parameters."""
 
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -13,8 +12,8 @@ from occ_core.figures.theme import CHOICE, FRONT, faded, literal, themed
 from occ_core.models.catalogue import METHODS
 from occ_core.models.spec import Spec
 from occ_core.searching.result import SearchResult
+from occ_core.selection.parameters import value_names
 
-UNSET = "unset"
 LABELED_CELLS = 150
 LOWER_IS_BETTER = ("rank", "ppp")
 
@@ -40,44 +39,14 @@ def model_title(spec: Spec) -> str:
     return method_title(spec.method) + spec.label.removeprefix(spec.method)
 
 
-def value_name(value: Any) -> str:
-    return f"{value:g}" if isinstance(value, float) else str(value)
-
-
-def value_names(values: pd.Series) -> pd.Series:
-    """A column of `result.parameters` as ordered categories of text, numbers first."""
-
-    def order(value: Any) -> tuple[bool, Any]:
-        return (False, value) if isinstance(value, Real) else (True, str(value))
-
-    names = {value: value_name(value) for value in sorted(values.dropna().unique(), key=order)}
-    named = values.astype(object).map(lambda value: names.get(value, UNSET))
-    kind = pd.CategoricalDtype(list(dict.fromkeys([*names.values(), UNSET])), ordered=True)
-    return named.astype(kind).cat.remove_unused_categories()
-
-
-def parameter_values(result: SearchResult, name: str) -> pd.Series:
-    """`value_names` for the models of each method that sets this parameter at least once."""
-    table = result.parameters
-    return value_names(table[name][table[name].notna().groupby(table["method"]).transform("any")])
-
-
-def varied_parameters(result: SearchResult, method: str | None = None) -> list[str]:
-    """The parameters that take several values within a method (by default, within any)."""
-    table = result.parameters
-    table = table if method is None else table[table["method"] == method]
-    counts = table.astype(str).groupby("method").nunique(dropna=False).max()
-    return [str(name) for name in counts.index[counts > 1]]
-
-
 def ranked_models(result: SearchResult) -> pd.DataFrame:
     """`result.models`, best first, with their `rank` from 1."""
-    return result.models.loc[result.ranked()].assign(rank=range(1, len(result.specs) + 1))
+    return result.models.loc[result.ranked()].assign(rank=range(1, len(result.matrix.specs) + 1))
 
 
 def scalings(result: SearchResult, method: str) -> list[str]:
     """Those that a method was tried under, best first. Each has parameter values of its own."""
-    specs = (result.specs[model] for model in result.ranked())
+    specs = (result.matrix.specs[model] for model in result.ranked())
     return list(dict.fromkeys(spec.scaling for spec in specs if spec.method == method))
 
 
@@ -93,7 +62,7 @@ def parameter_grid(
     models = ranked_models(result)
     models = models[models["method"] == method]
     if scaling:
-        models = models[[result.specs[model].scaling == scaling for model in models.index]]
+        models = models[[result.matrix.specs[model].scaling == scaling for model in models.index]]
     models = models.sort_values(metric, ascending=metric not in LOWER_IS_BETTER, kind="stable")
     columns = value_names(models[x]).cat
     rows = (value_names(models[y]) if y else pd.Series("", models.index, "category")).cat

@@ -9,7 +9,8 @@ from occ_core.applying.model import Model
 from occ_core.arrays import Floats, Ints
 from occ_core.figures.thinning import sample
 from occ_core.searching.result import SearchResult
-from occ_core.selection.precision import PrecisionCurve
+from occ_core.selection.background import Background
+from occ_core.selection.outlook import Outlook
 
 BINS = 20, 80
 STOPS = 500
@@ -24,7 +25,7 @@ class Scores:
 
     positives: Floats
     others: Floats  # of the rows that PPP counts
-    background: str  # which rows those are: a key of `BACKGROUNDS`
+    background: Background  # which rows those are
     others_total: int  # in the data, of which `others` may be a sample
     training: Floats | None  # the positives, scored by a model that was trained on them
 
@@ -49,33 +50,31 @@ class Scores:
         edges = np.linspace(*self.extent, count + 1)
         return edges, np.diff(np.r_[0, self.others.searchsorted(edges[1:-1]), len(self.others)])
 
-    def stops(
-        self, threshold: float, curve: PrecisionCurve | None = None
-    ) -> tuple[pd.DataFrame, int]:
+    def stops(self, threshold: float, outlook: Outlook) -> tuple[pd.DataFrame, int]:
         """Evenly spaced thresholds with their outcomes, and the place of `threshold` among them."""
         thresholds = np.linspace(*self.extent, STOPS)
         place = int(np.abs(thresholds - np.clip(threshold, *self.extent)).argmin())
         thresholds[place] = threshold
-        hits = len(self.positives) - self.positives.searchsorted(thresholds)
-        tpr, ppp = (
-            hits / len(self.positives),
-            1 - self.others.searchsorted(thresholds) / len(self.others),
-        )
-        flagged = np.round(ppp * self.others_total).astype(int)
-        table = {"threshold": thresholds, "tpr": tpr, "ppp": ppp, "hits": hits, "flagged": flagged}
-        if curve:
-            precision = curve.values(ppp)
+        cuts = outlook.cuts
+        at = cuts.place(thresholds)
+        ppp, flagged = cuts.ppp[at], np.round(cuts.ppp[at] * self.others_total).astype(int)
+        table = {"threshold": thresholds, "recall": outlook.recall[at], "ppp": ppp}
+        table |= {"hits": cuts.hits[at], "flagged": flagged}
+        if self.background.hides_positives:
+            precision = outlook.precision[at]
             table |= {"precision": np.where(ppp, precision, np.nan), "right": precision * flagged}
         return pd.DataFrame(table), place
 
 
 def scores_of(result: SearchResult, model: int, training: Floats | None = None) -> Scores:
     """Give `training`, from `training_scores`, to see how far the model overfits."""
-    positives, others = map(np.sort, result.held_out(model))
-    return Scores(positives, others, result.background, result.background_rows, training)
+    positives, others = map(np.sort, result.matrix.held_out(model))
+    return Scores(
+        positives, others, result.matrix.background, result.matrix.background_rows, training
+    )
 
 
 def training_scores(result: SearchResult, model: Model) -> Floats:
     """A fitted model's scores of the searched positives, or of a sample of them."""
-    rows = sample(result.rows[result.y > 0], TRAINING_ROWS)
+    rows = sample(result.rows[result.dataset.y[result.rows] > 0], TRAINING_ROWS)
     return model.score_samples(result.dataset.X.iloc[rows])

@@ -35,6 +35,12 @@ GLOSSARY = {
         "True positive rate, or recall: the share of held-out positives that are accepted. "
         "Higher is better.",
     ),
+    "recall": Term(
+        "Positives found",
+        "The recall to expect: the share of positives that are accepted. It is the held-out TPR, "
+        "corrected for luck. Until rows are checked, it holds only for positives like the labeled "
+        "ones.",
+    ),
     "ppp": Term(
         "PPP",
         "Probability of a positive prediction: the share of the unlabeled rows that are flagged. "
@@ -66,7 +72,9 @@ GLOSSARY = {
         "comes out too high where other rows look just like the positives.",
     ),
     "unfound": Term(
-        "Positives missed", "How many positives should remain among the rows that are not flagged."
+        "Positives missed",
+        "How many positives should remain among the rows that are not flagged. Until rows are "
+        "checked this is a floor: positives unlike the labeled ones go uncounted.",
     ),
     "interval": Term(
         "Interval",

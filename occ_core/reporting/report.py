@@ -88,7 +88,7 @@ def _models_html(result: SearchResult, candidates: Candidates) -> str:
     table = model_table(result, candidates).drop(columns=["puP", "puF1", "pn"]).head(MODELS_LISTED)
     for name in ("tied", "on_front"):
         table[name] = table[name].map({True: "✓", False: ""})
-    for name, form in {"tpr": "{:.1%}", "ppp": "{:.1%}", "puAuc": "{:.3f}"}.items():
-        table[name] = table[name].map(form.format)
-    table = table.rename(columns=lambda name: heading(name, result.background)[0])
+    for name in table.columns.intersection(["tpr", "ppp", "pooled_ppp", "puAuc"]):
+        table[name] = table[name].map(("{:.3f}" if name == "puAuc" else "{:.1%}").format)
+    table = table.rename(columns=lambda name: heading(name, result.matrix.background)[0])
     return str(table.to_html(index=False, border=0, na_rep="", float_format="{:.3g}".format))

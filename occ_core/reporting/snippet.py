@@ -8,37 +8,28 @@ from occ_core.arrays import State
 from occ_core.data.examples import EXAMPLES
 from occ_core.data.source import File, Source
 from occ_core.models.spec import ENSEMBLE, Spec
-from occ_core.reporting.criteria import Criteria
 from occ_core.searching.result import SearchResult
 from occ_core.searching.settings import Settings
+from occ_core.selection.criteria import Criteria
 from occ_core.store.analyses import Store
 from occ_core.store.records import Search
 
 LINE = 88
-# Each import, by the text that shows it is needed.
-_IMPORTS = {
-    "occ.": "import occ_core as occ",
-    "EXAMPLES[": "from occ_core.data.examples import EXAMPLES",
-    "ReadOptions(": "from occ_core.data.options import ReadOptions",
-    "Roles(": "from occ_core.data.roles import Roles",
-    "Source(": "from occ_core.data.source import File, Source",
-}
 _ENDING = """\
 print(choice.sentence)
 
 model = result.fit(choice)  # model.predict(new_rows), model.save("model.occ")
-scored = result.scored(choice, model)  # a score and a verdict for every row
+scored = result.scored(choice)  # a score and a verdict for every row
 """
 
 
 def snippet(store: Store, search: Search, criteria: Criteria) -> str:
     """From the files to the scored rows, for a search that has a result."""
     source, result = store.source(search.analysis), _result(store, search)
-    method, arguments = criteria.call(result)
+    method, arguments = criteria.call(result.matrix)
     choice = _call(f"choice = result.{method}", _keywords(arguments))
     code = "\n".join([_source(source), *_searches(store, search), choice, _ENDING])
-    imports = "\n".join(line for sign, line in _IMPORTS.items() if sign in code)
-    return f"{imports}\n\n# Run this in the folder that holds your files.\n{code}"
+    return f"import occ_core as occ\n\n# Run this in the folder that holds your files.\n{code}"
 
 
 def _source(source: Source) -> str:
@@ -46,14 +37,14 @@ def _source(source: Source) -> str:
     if second and second.name == first.name and second.data != first.data:
         second = replace(second, name=f"unlabeled/{second.name}")  # one folder cannot hold both
     files = [_file(file) for file in (first, second) if file]
-    return _call("source = Source", [*files, f"roles={_record(source.roles)}"])
+    return _call("source = occ.Source", [*files, f"roles={_record(source.roles)}"])
 
 
 def _file(file: File) -> str:
     example = file.name.removesuffix(".csv")
     if example in EXAMPLES and EXAMPLES[example].source().file.data == file.data:
-        return f"EXAMPLES[{example!r}].source().file"  # the user has no such file
-    return f"File.from_path({file.name!r}, {_record(file.options)})"
+        return f"occ.EXAMPLES[{example!r}].source().file"  # the user has no such file
+    return f"occ.File.from_path({file.name!r}, {_record(file.options)})"
 
 
 def _searches(store: Store, search: Search) -> list[str]:
@@ -63,14 +54,14 @@ def _searches(store: Store, search: Search) -> list[str]:
     if "base" in request:
         base = store.search(search.analysis, request["base"])
         assert base is not None
-        grid = _grid_of(result.specs[base.models :]) if stopped else request["grid"]
+        grid = _grid_of(result.matrix.specs[base.models :]) if stopped else request["grid"]
         extension = [_call("result = result.extend", [repr(grid)])] if grid else []
         return [*_searches(store, base), *extension]
-    settings = result.settings
+    settings = result.record.settings
     arguments: State = {"preset": settings.preset, **_changed(settings, Settings())}
     if stopped:
         arguments.pop("methods", None)
-        arguments |= {"grid": _grid_of(result.specs), "ensembles": settings.builds_ensembles}
+        arguments |= {"grid": _grid_of(result.matrix.specs), "ensembles": settings.builds_ensembles}
     if "seed" in arguments:
         arguments["random_state"] = arguments.pop("seed")
     return [_call("result = occ.search", ["source.dataset()", *_keywords(arguments)])]
@@ -89,7 +80,8 @@ def _result(store: Store, search: Search) -> SearchResult:
 
 
 def _record(record: Any) -> str:
-    return f"{type(record).__name__}({', '.join(_keywords(_changed(record, type(record)())))})"
+    changed = _keywords(_changed(record, type(record)()))
+    return f"occ.{type(record).__name__}({', '.join(changed)})"
 
 
 def _changed(record: Any, default: Any) -> State:

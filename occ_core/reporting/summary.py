@@ -5,24 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from occ_core.applying.verdicts import TOO_MANY_GAPS
 from occ_core.data.dataset import Dataset
 from occ_core.data.wording import counted
 from occ_core.figures.candidates import Candidates
-from occ_core.figures.parameters import method_title, model_title, value_name
+from occ_core.figures.parameters import method_title, model_title
 from occ_core.figures.planes import Plane, Surface
 from occ_core.searching.result import SearchResult
 from occ_core.selection.choice import Choice, percent
 from occ_core.selection.estimate import CONFIDENCE, Estimate
 from occ_core.selection.findings import Finding
-from occ_core.selection.goals import GOALS
+from occ_core.selection.parameters import value_name
 from occ_core.selection.subfronts import SubFront, ppp_needed
 
-# What PPP is called, by what it is a share of.
-FLAGGED = {
-    "unlabeled": "Rows flagged",
-    "negatives": "Negatives accepted",
-    "artificial": "Volume accepted",
-}
 NO_BALANCE = "With positives alone there is nothing to balance, so nine in ten of them are kept."
 
 
@@ -36,57 +31,65 @@ class Reading:
     detail: str
 
 
-def ppp_term(background: str) -> str:
-    """The glossary's key for what PPP means against this background."""
-    return "ppp" if background == "unlabeled" else f"ppp_{background}"
-
-
 def readings(choice: Choice) -> list[Reading]:
-    """What to expect of a choice on new rows."""
-    background = choice.background
+    """What to expect of a choice on new rows. A model no better than chance has nothing to say."""
+    if not choice.has_figures:
+        return []
+    wording = choice.background.wording
+    precision_title = "Precision" if choice.measured else "Estimated precision"
     shares = [
-        ("tpr", "Positives found", choice.expected_tpr),
-        (ppp_term(background), FLAGGED[background], choice.expected_ppp),
-        ("precision", "Estimated precision", choice.precision if choice.ppp else None),
-        ("share", "Share of positives", choice.share),
+        ("recall", "Positives found", choice.expected_tpr),
+        (wording.term, wording.title, choice.expected_ppp),
+        ("precision", precision_title, choice.precision if choice.ppp else None),
+        ("share", "Share of positives", None if choice.entered_share else choice.share),
     ]
-    exact = "from the share you entered" * _is_entered(choice.share)
     found = [
-        Reading(term, title, percent(e.value), _interval(*_percents(e)) or exact)
+        Reading(term, title, percent(e.value), _interval(*_percents(e)))
         for term, title, e in shares
         if e
     ]
+    if entered := choice.entered_share:
+        found.append(
+            Reading("share", "Share of positives", f"{entered * 100:g}%", "as you entered")
+        )
     if left := choice.unfound:
+        title = "Positives missed" if choice.counts_all_positives else "Positives missed, at least"
         detail = _interval(f"{left.low:,.0f}", f"{left.high:,.0f}")
-        found.append(Reading("unfound", "Positives missed", f"{left.value:,.0f}", detail))
+        found.append(Reading("unfound", title, f"{left.value:,.0f}", detail))
     return found
 
 
 def findings(result: SearchResult, choice: Choice) -> list[Finding]:
-    """Reasons to doubt the choice. Doubts about the estimated share end when one is entered."""
-    settled = ("few_hidden", "overlap") * _is_entered(choice.share)
+    """Reasons to doubt the choice. Doubts about the estimated share end when it is known."""
+    settled = ("few_hidden", "overlap") if choice.counts_all_positives else ()
     return [finding for finding in result.findings if finding.kind not in settled]
 
 
 def model_line(result: SearchResult, model: int) -> str:
-    spec, members = result.specs[model], result.members(model)
+    spec, members = result.matrix.specs[model], result.members(model)
     if len(members) > 1:
-        kinds = dict.fromkeys(method_title(result.specs[member].method) for member in members)
+        kinds = dict.fromkeys(
+            method_title(result.matrix.specs[member].method) for member in members
+        )
         return f"Model {model}: an ensemble of {len(members)} ({', '.join(kinds)})"
     return f"Model {model}: {model_title(spec)}"
 
 
 def choice_line(result: SearchResult, choice: Choice) -> str:
-    f1 = "" if choice.f1 is None or not choice.ppp else f" Estimated F1 {choice.f1:.2f}."
+    f1 = (
+        ""
+        if choice.f1 is None or not (choice.ppp and choice.has_figures)
+        else f" Estimated F1 {choice.f1:.2f}."
+    )
     return f"{model_line(result, choice.model)}, at threshold {choice.threshold:.4g}.{f1}"
 
 
 def goal_line(choice: Choice) -> str:
     if choice.goal is None:
         return "Picked by hand"
-    if choice.goal.name == "balance" and choice.background == "artificial":
+    if choice.goal.name == "balance" and not choice.background.is_real:
         return NO_BALANCE
-    kind, target = GOALS[choice.goal.name], choice.goal.target
+    kind, target = choice.goal.kind, choice.goal.target
     number = f"{target * 100:g}%" if kind.value == "share" else f"{target:,g}"
     return f"{kind.title}: {number}" if kind.value else kind.title
 
@@ -102,27 +105,30 @@ def data_line(dataset: Dataset) -> str:
 
 
 def search_line(result: SearchResult) -> str:
-    folds = len(np.unique(result.folds))
-    line = f"{data_line(result.dataset)} · {counted(len(result.specs), 'model')} on {folds} folds"
-    sampled = len(result.rows) + len(result.sample.reserved) < len(result.dataset.y)
-    return line + f" of a sample of {len(result.rows):,} rows" * sampled
+    folds = len(np.unique(result.matrix.folds))
+    models = counted(len(result.matrix.specs), "model")
+    line = f"{data_line(result.dataset)} · {models} on {folds} folds"
+    sampled = len(result.rows) + len(result.record.sample.reserved) < len(result.dataset.y)
+    return f"{line} of a sample of {len(result.rows):,} rows" if sampled else line
 
 
 def flagged_line(result: SearchResult, choice: Choice) -> str:
-    """An estimate, if the search held only a sample of the unlabeled rows."""
-    total = result.dataset.unlabeled
-    about = "About " * (result.curves.unlabeled < total)
-    return f"{about}{round(choice.ppp * total):,} of {total:,} unlabeled rows are flagged."
+    """Counted on the very rows that are downloaded."""
+    unlabeled = result.scored(choice)[result.dataset.y == 0]
+    line = f"{unlabeled['accepted'].sum():,} of {len(unlabeled):,} unlabeled rows are flagged."
+    if unjudged := int((unlabeled["status"].cat.codes == TOO_MANY_GAPS).sum()):
+        return f"{line} Too many gaps to judge, and so not flagged: {counted(unjudged, 'row')}."
+    return line
 
 
 def boundary_line(plane: Plane, surface: Surface, threshold: float) -> str:
     missed = "The boundary does not cross this view, so there is no line to draw."
-    parts = missed * (not surface.crosses(threshold)), plane.caption, plane.slice_note
+    parts = "" if surface.crosses(threshold) else missed, plane.caption, plane.slice_note
     return " ".join(filter(None, parts))
 
 
 def front_line(candidates: Candidates) -> str:
-    passing = " that pass the filter" * candidates.filtered
+    passing = " that pass the filter" if candidates.filtered else ""
     return (
         f"The front narrows {counted(candidates.count, 'candidate')} down to "
         f"{len(candidates.front):,}. Models that reach it: {len(candidates.front_models):,} of "
@@ -142,22 +148,23 @@ def conventional_line(result: SearchResult, candidates: Candidates) -> str:
     needed = ppp_needed(candidates.front, np.array([usual.tpr, usual.tpr + 1e-9]))
     if needed[0] < ppp - 1e-12:
         more, fewer = _told_apart(ppp, needed[0])
+        name = "pooled PPP" if candidates.weight else "PPP"
         line = (
-            f"{start} is not on the front: it flags {more} to find {percent(usual.tpr)} of "
-            f"positives, where the front flags {fewer}."
+            f"{start} is not on the front: at a held-out TPR of {percent(usual.tpr)} its {name} "
+            f"is {more}, where the front's is {fewer}."
         )
     elif needed[1] <= ppp + 1e-12 and usual.tpr < 1:
         line = f"{start} is not on the front, which finds more positives for the same PPP."
     else:
         return f"{start} is on the front."
-    return line + " At another threshold, that model reaches it." * (
-        usual.model in candidates.front_models
-    )
+    if usual.model in candidates.front_models:
+        return f"{line} At another threshold, that model reaches it."
+    return line
 
 
 def ties_line(result: SearchResult, model: int) -> str:
     others = len(result.tied) - 1
-    if len(result.specs) == 1:
+    if len(result.matrix.specs) == 1:
         return "This is the only model of the search."
     if model not in result.tied:
         return f"This model ranks the rows measurably worse than the best, model {result.best}."
@@ -193,8 +200,4 @@ def _told_apart(first: float, second: float) -> tuple[str, str]:
 
 
 def _interval(low: str, high: str) -> str:
-    return f"{CONFIDENCE:.0%} interval: {low.removesuffix('%')}–{high}" * (low != high)
-
-
-def _is_entered(share: Estimate | None) -> bool:
-    return share is not None and share.low == share.high
+    return f"{CONFIDENCE:.0%} interval: {low.removesuffix('%')}–{high}" if low != high else ""

@@ -7,12 +7,13 @@ import pandas as pd
 
 from occ_core.arrays import Floats, Ints
 from occ_core.figures.candidates import Candidates
-from occ_core.figures.parameters import method_title, ranked_models, value_name, value_names
-from occ_core.reporting.summary import FLAGGED, ppp_term
+from occ_core.figures.parameters import method_title, ranked_models
 from occ_core.searching.result import SearchResult
+from occ_core.selection.background import Background
 from occ_core.selection.choice import Choice
 from occ_core.selection.evaluation import Evaluation
-from occ_core.selection.metrics import METRICS, estimated_f1, estimated_precision
+from occ_core.selection.metrics import METRICS
+from occ_core.selection.parameters import value_name, value_names
 from occ_core.selection.subfronts import SubFront
 
 COLUMNS_SHOWN = 100
@@ -25,8 +26,10 @@ _HEADINGS = {
     "label": ("Method and parameters", None),
     "threshold": ("Threshold", "threshold"),
     "own": ("Own threshold", "own"),
-    "tpr": ("TPR", "tpr"),
+    "tpr": ("Held-out TPR", "tpr"),
     "ppp": ("PPP", "ppp"),
+    "pooled_ppp": ("Pooled PPP", "pooled"),
+    "recall": ("Positives found", "recall"),
     "precision": ("Est. precision", "precision"),
     "f1": ("Est. F1", "f1"),
     "tied": ("Tied with best", "tied"),
@@ -35,23 +38,24 @@ _HEADINGS = {
 }
 
 
-def heading(column: str, background: str) -> tuple[str, str | None]:
+def heading(column: str, background: Background) -> tuple[str, str | None]:
     """A column's heading, and its term in the glossary."""
-    if column == "ppp" and background != "unlabeled":
-        return FLAGGED[background], ppp_term(background)
+    if column == "ppp" and not background.hides_positives:
+        return background.wording.title, background.wording.term
     return _HEADINGS.get(column, (column, None))
 
 
-def front_table(candidates: Candidates, share: float | None) -> pd.DataFrame:
-    front = candidates.front
-    table = front[["tpr", "ppp"]].copy()
-    if share is not None:
-        flagged = (front["ppp"] - candidates.weight * front["tpr"]) / (1 - candidates.weight)
-        table["precision"] = estimated_precision(front["tpr"], flagged, share)
-        table["f1"] = estimated_f1(front["tpr"], flagged, share)
-        table.loc[flagged < 1e-12, ["precision", "f1"]] = np.nan  # no row to be right about
+def front_table(result: SearchResult, candidates: Candidates, share: float | None) -> pd.DataFrame:
+    """Each point with the figures that it has as a choice, given the entered `share` if any."""
+    front = result.advisor.with_figures(candidates.front, share)
+    if candidates.weight:
+        front["pooled_ppp"] = front["ppp"]
+        front["ppp"] = (front["ppp"] - candidates.weight * front["tpr"]) / (1 - candidates.weight)
+    if "precision" in front:
+        front.loc[front["ppp"] < 1e-12, ["precision", "f1"]] = np.nan  # no row to be right about
+    order = ["recall", "ppp", "precision", "f1", "tpr", "pooled_ppp", "puF", "threshold", "model"]
     labels = [candidates.labels[model] for model in front["model"]]
-    return table.join(front[["puF", "threshold", "model"]]).assign(label=labels)
+    return front[[name for name in order if name in front]].assign(label=labels)
 
 
 def model_table(result: SearchResult, candidates: Candidates, spread: bool = False) -> pd.DataFrame:
@@ -61,18 +65,21 @@ def model_table(result: SearchResult, candidates: Candidates, spread: bool = Fal
     table = pd.DataFrame({"model": models.index, "method": models["method"].map(method_title)})
     table.insert(0, "rank", models["rank"])
     if models["method"].nunique() == 1:
-        for name, values in result.parameters.loc[models.index].iloc[:, 1:].items():
+        for name, values in result.matrix.parameters.loc[models.index].iloc[:, 1:].items():
             if values.notna().any():
                 table[name] = values if values.dtype.kind in "iuf" else value_names(values)
     else:
-        specs = [result.specs[model] for model in models.index]
+        specs = [result.matrix.specs[model] for model in models.index]
         table["parameters"] = [spec.label.removeprefix(spec.method)[2:-1] for spec in specs]
     table["puAuc"] = models["puAuc"]
     table["tied"] = models.index.isin(result.tied)
     table["on_front"] = models.index.isin(candidates.front_models)
     table["own"] = models["threshold"]
     metrics = [name for name in METRICS if name != "puAuc"]
-    table = table.join(models[[*metrics, *[f"{name}SD" for name in METRICS] * spread]])
+    deviations = [f"{name}SD" for name in METRICS] if spread else []
+    table = table.join(models[[*metrics, *deviations]])
+    if result.matrix.conventions.pooled:
+        table = table.rename(columns={"ppp": "pooled_ppp", "pppSD": "pooled_pppSD"})
     return table.reset_index(drop=True)
 
 
@@ -91,26 +98,25 @@ def evaluation_tables(evaluation: Evaluation, choice: Choice) -> tuple[pd.DataFr
     return beside.rename(columns=str.capitalize), confusion.rename(columns=str.capitalize)
 
 
-def nearest_rows(result: SearchResult, model: int, threshold: float, count: int) -> Ints:
-    """Positions in `result.rows` of the unlabeled rows closest to the threshold, closest first."""
-    return _first_unlabeled(result, np.abs(result.scores[model] - threshold), count)
+def nearest_rows(y: Ints, scored: pd.DataFrame, threshold: float, count: int) -> Ints:
+    """The unlabeled rows closest to the threshold, closest first."""
+    return _first_unlabeled(y, np.abs(scored["score"].to_numpy() - threshold), count)
 
 
-def top_rows(result: SearchResult, model: int, count: int) -> Ints:
-    """Positions in `result.rows` of the unlabeled rows with the highest scores."""
-    return _first_unlabeled(result, -result.scores[model], count)
+def top_rows(y: Ints, scored: pd.DataFrame, count: int) -> Ints:
+    """The unlabeled rows with the highest scores."""
+    return _first_unlabeled(y, -scored["score"].to_numpy(), count)
 
 
-def with_scores(
-    rows: pd.DataFrame, numbers: Ints, scores: Floats, threshold: float
-) -> pd.DataFrame:
-    """Some of a file's rows, led by their number (from 1), score and verdict."""
-    lead = pd.DataFrame({"row": numbers + 1, "score": scores, "accepted": scores >= threshold})
+def with_scores(rows: pd.DataFrame, scored: pd.DataFrame, numbers: Ints) -> pd.DataFrame:
+    """Some of a file's rows, led by their number (from 1) and what `scored` says of them."""
+    lead = scored.iloc[numbers].astype({"accepted": bool}).reset_index(drop=True)
+    lead.insert(0, "row", numbers + 1)
     own = rows.iloc[numbers, :COLUMNS_SHOWN].reset_index(drop=True)
     return lead.merge(own, left_index=True, right_index=True, suffixes=("", " (in the file)"))
 
 
-def _first_unlabeled(result: SearchResult, order: Floats, count: int) -> Ints:
+def _first_unlabeled(y: Ints, order: Floats, count: int) -> Ints:
     """If no row is unlabeled, all rows count."""
-    among = np.flatnonzero((result.y == 0) | (result.dataset.unlabeled == 0))
+    among = np.flatnonzero(y == 0) if (y == 0).any() else np.arange(len(y))
     return among[np.argsort(order[among], kind="stable")[:count]]

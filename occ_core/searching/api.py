@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from numbers import Integral
 from typing import Any
 
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from occ_core.data.dataset import Dataset
@@ -75,4 +76,5 @@ def search(
             categorical=categorical,
             dissimilarities=dissimilarities,
         )
-    return run_search(make_plan(dataset, settings), n_jobs, scheduler, progress)
+    record = run_search(make_plan(dataset, settings), n_jobs, scheduler, progress)
+    return SearchResult(record, X.index if isinstance(X, pd.DataFrame) else None)

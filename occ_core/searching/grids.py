@@ -71,7 +71,7 @@ def _methods(
     if data.prototypes is not None:
         return {DISSIMILARITY_METHOD: DEFAULT}, []
     methods = dict(usual)
-    if data.background == "artificial":
+    if not data.background.is_real:
         methods = {name: DEFAULT for name in methods if method_named(name).kind == "one-class"}
         stand_ins = ["ocsvm"] if settings.preset == "oneclass" else FOR_POSITIVES_ONLY
         methods |= dict.fromkeys(stand_ins, DEFAULT)

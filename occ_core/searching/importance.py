@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from occ_core.applying.model import fit_members, score_encoded
+from occ_core.applying.members import score_encoded
 from occ_core.arrays import Floats
 from occ_core.models.spec import Spec
 from occ_core.numerics.threads import map_threads
+from occ_core.searching.refit import fit_members
 from occ_core.searching.sampling import balanced_sample
 from occ_core.searching.splits import SearchData
 from occ_core.selection.curves import Curves

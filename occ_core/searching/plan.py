@@ -16,7 +16,7 @@ from occ_core.models.spec import Spec
 from occ_core.numerics.threads import cores
 from occ_core.searching.cost import task_seconds
 from occ_core.searching.grids import expand, fitted_to, require_few_models, specs_for
-from occ_core.searching.result import Failure, SearchResult
+from occ_core.searching.record import Failure, SearchRecord
 from occ_core.searching.sampling import Sample, draw_sample
 from occ_core.searching.settings import Settings
 from occ_core.searching.splits import CACHE_BYTES, ROWS_FOR_SCALE, SearchData
@@ -36,7 +36,7 @@ class Plan:
     tasks: list[Task]
     refused: list[Failure]  # models whose parameters are not valid
     notes: list[str]
-    base: SearchResult | None = None  # the result that this plan adds models to
+    base: SearchRecord | None = None  # the search that this plan adds models to
 
     @property
     def fits(self) -> int:
@@ -68,21 +68,21 @@ def make_plan(dataset: Dataset, settings: Settings) -> Plan:
     sample, notes = draw_sample(dataset, settings, _width(dataset))
     data = SearchData.of(dataset, sample, settings.seed)
     specs, left_out = specs_for(data, settings)
-    if data.background == "artificial":
+    if not data.background.is_real:
         notes.append("There are only positives, so models are set against artificial outliers.")
     return _plan(dataset, settings, sample, data, specs, [*dataset.notes, *notes, *left_out])
 
 
-def extension_plan(result: SearchResult, grid: Mapping[str, Grid]) -> Plan:
-    """A plan for those models of `grid` that `result` has not tried, on the same folds."""
-    data = SearchData.of(result.dataset, result.sample, result.settings.seed)
+def extension_plan(base: SearchRecord, grid: Mapping[str, Grid]) -> Plan:
+    """A plan for those models of `grid` that `base` has not tried, on the same folds."""
+    data = base.data()
     wanted = fitted_to(data, [spec for name in grid for spec in expand(name, grid[name])])
-    tried = {spec.key for spec in (*result.specs, *(f.spec for f in result.failed))}
+    tried = {spec.key for spec in (*base.matrix.specs, *(f.spec for f in base.failed))}
     specs = [spec for spec in wanted if spec.key not in tried]
     if not specs:
         raise OccError("Every model of this grid has been tried already.")
-    require_few_models(len(specs) + len(result.specs))
-    return _plan(result.dataset, result.settings, result.sample, data, specs, result.notes, result)
+    require_few_models(len(specs) + len(base.matrix.specs))
+    return _plan(base.dataset, base.settings, base.sample, data, specs, base.notes, base)
 
 
 def _plan(
@@ -92,7 +92,7 @@ def _plan(
     data: SearchData,
     wanted: list[Spec],
     notes: list[str],
-    base: SearchResult | None = None,
+    base: SearchRecord | None = None,
 ) -> Plan:
     specs, refused = [], []
     for spec in wanted:
@@ -103,7 +103,8 @@ def _plan(
             refused.append(Failure(spec, str(error)))
     if not specs:
         raise OccError(f"{refused[0].spec.method}: {refused[0].reason}")
-    if (models := len(specs) + len(base.specs if base else ())) * len(data.labels) > MAX_SCORES:
+    models = len(specs) + (len(base.matrix.specs) if base else 0)
+    if models * len(data.labels) > MAX_SCORES:
         raise OccError(
             f"{models:,} models on {len(data.labels):,} rows is past the limit of "
             f"{MAX_SCORES:,} scores. Try fewer models."

@@ -1,218 +1,203 @@
-"""What a search returns: the score matrix, and the data to fit a choice on."""
+"""What a search returns: the documented names, each handed on to the part that does the work."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Mapping
 from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from occ_core import __version__
-from occ_core.applying.model import Model, fit_members
-from occ_core.arrays import Bools, Floats, Ints
-from occ_core.data.dataset import Dataset
-from occ_core.data.profile import profile_of
+from occ_core.applying.model import Model
+from occ_core.applying.verdicts import TOO_MANY_GAPS, verdicts
+from occ_core.arrays import Floats, Ints
 from occ_core.models.catalogue.entry import Grid
-from occ_core.models.spec import ENSEMBLE, Spec
 from occ_core.searching.edges import Edge, edges_of, refined_grid
 from occ_core.searching.importance import permutation_importance
-from occ_core.searching.sampling import Sample
-from occ_core.searching.settings import Settings
-from occ_core.searching.splits import ALL_ROWS, SearchData
+from occ_core.searching.own_rows import OwnRows
+from occ_core.searching.plan import extension_plan
+from occ_core.searching.record import SearchRecord
+from occ_core.searching.refit import cut_for
+from occ_core.searching.run import run_search
 from occ_core.selection.advisor import Advisor
 from occ_core.selection.choice import Choice
+from occ_core.selection.estimate import Estimate
 from occ_core.selection.findings import Finding, giveaway_findings, score_findings
+from occ_core.selection.goals import Goal
 from occ_core.selection.guarantee import Guarantee, guarantee
-from occ_core.selection.matrix import Conventions
-
-ONECLASS = Conventions(pooled=True, thresholds=50, goal="own")
-ROWS_AT_ONCE = 100_000
-
-
-@dataclass(frozen=True)
-class Failure:
-    spec: Spec
-    reason: str
+from occ_core.selection.matrix import Subset
+from occ_core.selection.outlook import PrecisionCurve
+from occ_core.selection.ranking import Ranking
+from occ_core.selection.subfronts import SubFront
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class SearchResult(Advisor):
-    dataset: Dataset
-    settings: Settings
-    sample: Sample
-    failed: Sequence[Failure]
-    notes: list[str]  # what was left out, sampled or changed, in plain text
+class SearchResult:
+    """Every model's held-out scores, and what follows from them.
 
-    @classmethod
-    def of(
-        cls, dataset: Dataset, settings: Settings, sample: Sample, data: SearchData, **found: Any
-    ) -> Self:
-        counts = {"unlabeled": dataset.unlabeled, "negatives": dataset.negatives}
-        return cls(
-            labels=data.labels,
-            folds=data.column_folds,
-            conventions=ONECLASS if settings.preset == "oneclass" else Conventions(),
-            background=data.background,
-            background_rows=counts.get(data.background, len(data.labels) - len(data.y)),
-            dataset=dataset,
-            settings=settings,
-            sample=sample,
-            blends={},
-            **found,
+    Its parts are the `record` of the search with its score `matrix`, the `ranking` of the models,
+    and the `advisor` that turns a goal into a choice. `index` is that of the searched DataFrame.
+    """
+
+    def __init__(self, record: SearchRecord, index: pd.Index | None = None) -> None:
+        self.record, self._index = record, index
+        self.dataset, self.matrix, self.notes = record.dataset, record.matrix, record.notes
+        self.ranking = Ranking(self.matrix)
+        self._own_rows = OwnRows(record)
+        is_sampled = (self.matrix.labels == 0).sum() < self.matrix.background_rows
+        self.advisor = Advisor(
+            self.ranking, self._own_rows.background_scores if is_sampled else None
         )
 
     @property
     def rows(self) -> Ints:
         """The rows of X that were searched: all, unless some were sampled or reserved."""
-        return self.sample.rows
+        return self.record.sample.rows
 
     @property
     def scores(self) -> Floats:
         """Held-out scores: `models` × `rows`."""
-        return self.matrix[:, : len(self.rows)]
+        return self.matrix.scores[:, : len(self.rows)]
 
     @property
-    def y(self) -> Ints:
-        return self.dataset.y[self.rows]
+    def models(self) -> pd.DataFrame:
+        """A row per model: method, parameters, own threshold, and the metrics at it."""
+        return self.matrix.models
 
     @property
     def failures(self) -> pd.DataFrame:
         """The models that are not in `models`, and why."""
-        rows = [(f.spec.method, f.spec.params, f.reason) for f in self.failed]
+        rows = [(f.spec.method, f.spec.params, f.reason) for f in self.record.failed]
         return pd.DataFrame(rows, columns=["method", "params", "reason"])
+
+    def candidates(self, models: Subset = None, pooled: bool | None = None) -> pd.DataFrame:
+        """A row per model and threshold, with its metrics over all folds together."""
+        return self.matrix.candidates(models, pooled)
+
+    def front(
+        self, models: Subset = None, pooled: bool | None = None, duplicates: bool = False
+    ) -> pd.DataFrame:
+        """The candidates that no other beats on both TPR and PPP, by falling TPR."""
+        return self.matrix.front(models, pooled, duplicates)
+
+    def sub_fronts(
+        self, by: str = "method", models: Subset = None, pooled: bool | None = None
+    ) -> list[SubFront]:
+        """A front for each method, or each value of a parameter, with what it loses and saves."""
+        return self.matrix.sub_fronts(by, models, pooled)
+
+    def members(self, model: int) -> list[int]:
+        """The models in an ensemble, or else the model itself."""
+        return self.matrix.members(model)
+
+    def ranked(self, models: Subset = None) -> Ints:
+        """Model numbers, best first."""
+        return self.ranking.ranked(models)
+
+    @property
+    def best(self) -> int:
+        return self.ranking.best
+
+    @property
+    def tied(self) -> Ints:
+        """The models that are statistically tied with the best, best first."""
+        return self.ranking.tied
+
+    def band(self, pooled: bool | None = None) -> pd.DataFrame:
+        """The 90% range of PPP to expect on new rows at each TPR: `tpr`, `low`, `high`."""
+        return self.ranking.band(pooled)
+
+    @property
+    def share(self) -> Estimate | None:
+        """The share of positives among the unlabeled rows, if there are any."""
+        return self.advisor.share
 
     @cached_property
     def findings(self) -> list[Finding]:
         """Reasons to doubt any choice from this data."""
         giveaways = []
-        if self.background == "unlabeled" and self.dataset.prototype_rows is None:
-            small_sample = self._data().small_sample
-            giveaways = giveaway_findings(
-                small_sample.X, list(small_sample.encoder.sources), small_sample.y
-            )
-        curves, auc = self.curves, np.delete(self.curves.auc, list(self.blends))
+        if self.matrix.background.hides_positives and self.dataset.prototype_rows is None:
+            some = self.record.data().small_sample
+            giveaways = giveaway_findings(some.X, list(some.encoder.sources), some.y)
         share = None if giveaways else self.share  # a giveaway makes the share meaningless
-        return giveaways + score_findings(auc, curves.positives, curves.unlabeled, share)
+        positives = self.matrix.curves.positives
+        return giveaways + score_findings(self.ranking.beats_chance, positives, share)
+
+    def recommend(
+        self,
+        goal: str | Goal | None = None,
+        value: float | None = None,
+        *,
+        models: Subset = None,
+        positive_share: float | None = None,
+    ) -> Choice:
+        """The best model, cut for a goal. Give `positive_share` if you know it."""
+        return self.advisor.recommend(goal, value, models=models, positive_share=positive_share)
+
+    def choose(
+        self, model: int, threshold: float | None = None, *, positive_share: float | None = None
+    ) -> Choice:
+        """A point picked by hand. Without a threshold, the model is cut for the best balance."""
+        return self.advisor.choose(model, threshold, positive_share=positive_share)
+
+    @cached_property
+    def conventional(self) -> Choice:
+        """The best mean puF among the models cut at their own thresholds."""
+        return self.recommend("own")
+
+    def curve(self, model: int, *, positive_share: float | None = None) -> pd.DataFrame:
+        """One model's cuts, strictest first; with unlabeled rows, also precision and F1."""
+        return self.advisor.curve(model, positive_share=positive_share)
+
+    def precision(
+        self, model: int, *, positive_share: float | None = None
+    ) -> PrecisionCurve | None:
+        """One model's precision at any PPP, if there are unlabeled rows."""
+        outlook = self.advisor.outlook(model, positive_share)
+        return PrecisionCurve(outlook) if self.share else None
 
     def fit(self, choice: Choice | None = None) -> Model:
         """Refit a choice (by default the recommended one) on all the searched rows."""
         choice = choice or self.recommend()
-        data = self._data()
-        split = data.split(ALL_ROWS)
-        members = fit_members(split, self._member_specs(choice.model), self.settings.seed)
-        provenance = {
-            "version": __version__,
-            "settings": self.settings.state(),
-            "positives": self.dataset.positives,
-            "unlabeled": self.dataset.unlabeled,
-            "negatives": self.dataset.negatives,
-            **asdict(choice),
-        }
-        profile = profile_of(data.frame[split.encoder.columns], self.dataset.options)
-        blend = self.blends.get(choice.model)
-        return Model(
-            self.dataset.features,
-            split.encoder,
-            members,
-            blend,
-            choice.threshold,
-            provenance,
-            profile,
-        )
+        calibration = self.advisor.outlook(choice.model, choice.entered_share).calibration
+        return cut_for(self._own_rows.refitted(choice.model), choice, calibration)
 
     def scored(self, choice: Choice, model: Model | None = None) -> pd.DataFrame:
-        """`score` and `accepted` for every row of X. Pass the fitted `model` if you have it.
+        """`score`, `probability`, `accepted` and `status` for every row of X, with its index.
 
-        Searched rows get their held-out score: a model that trained on an unlabeled row was told
-        that it is negative, and would miss the very positives that are sought.
+        Searched rows get their held-out score. The fitted `model` scores any others.
         """
-        score = np.empty(len(self.dataset.y))
-        score[self.rows] = self.scores[choice.model]
-        unseen = np.delete(np.arange(len(score)), self.rows)
-        for start in range(0, len(unseen), ROWS_AT_ONCE):
-            model = model or self.fit(choice)
-            rows = unseen[start : start + ROWS_AT_ONCE]
-            score[rows] = model.score_samples(self.dataset.X.iloc[rows])
-        return pd.DataFrame({"score": score, "accepted": self.accepted(score, choice.threshold)})
-
-    def accepted(self, score: Floats, threshold: float) -> Ints:
-        """1 or 0 for every row of X. A row of nothing but gaps is never accepted."""
-        return ((score >= threshold) & ~self._blank).astype(int)
+        number, own = choice.model, self._own_rows
+        scores, status = own.judge(number, model) if model else own.judged(number)
+        calibration = self.advisor.outlook(number, choice.entered_share).calibration
+        lowest = float(self.matrix.scores[number].min())
+        return verdicts(scores, status, choice.threshold, lowest, calibration, self._index)
 
     def guarantee(self, choice: Choice, recall: float = 0.9, confidence: float = 0.95) -> Guarantee:
         """The threshold at which the chosen model keeps `recall` of new positives."""
-        reserved = self.dataset.X.iloc[self.sample.reserved]
-        scores = self.fit(choice).score_samples(reserved) if len(reserved) else np.empty(0)
-        return guarantee(scores, recall, confidence)
+        reserved = self.dataset.X.iloc[self.record.sample.reserved]
+        if not len(reserved):
+            return guarantee(np.empty(0), recall, confidence)
+        scores, status = self._own_rows.refitted(choice.model).judge(reserved)
+        return guarantee(np.where(status == TOO_MANY_GAPS, -np.inf, scores), recall, confidence)
 
     def importance(self, choice: Choice) -> pd.DataFrame:
         """How far puAuc falls when a column is shuffled. This refits the model on each fold."""
-        specs = self._member_specs(choice.model)
-        return permutation_importance(self._data(), specs, self.blends.get(choice.model))
+        specs, blend = self.record.member_specs(choice.model), self.matrix.blends.get(choice.model)
+        return permutation_importance(self.record.data(), specs, blend)
 
     def edges(self, method: str | None = None) -> list[Edge]:
         """Where the best single model (of `method`) lies on its grid's edge."""
-        return edges_of(self.specs, self._best_single(method))
+        return edges_of(self.matrix.specs, self.ranking.best_single(method))
 
     def refined_grid(self, method: str | None = None) -> Mapping[str, Grid]:
         """For `extend`: a finer grid around the best single model (of `method`)."""
-        return refined_grid(self.specs, self._best_single(method))
+        return refined_grid(self.matrix.specs, self.ranking.best_single(method))
 
     def extend(self, grid: Mapping[str, Grid], n_jobs: int | None = None) -> "SearchResult":
         """A result with these models too. Only the new ones are fitted, and numbers stay."""
-        from occ_core.searching.plan import extension_plan  # these build on this module
-        from occ_core.searching.run import run_search
+        return SearchResult(run_search(extension_plan(self.record, grid), n_jobs), self._index)
 
-        return run_search(extension_plan(self, grid), n_jobs)
-
-    def joined(self, more: "SearchResult") -> Self:
-        """This result's models, followed by those of another on the same folds."""
-        return replace(
-            self._with_models(more.specs, more.matrix, more.own_thresholds),
-            consistent=np.r_[self.consistent, more.consistent],
-            failed=[*self.failed, *more.failed],
-            notes=more.notes,
-        )
-
-    def with_ensemble(self) -> Self:
-        """With a blend of the best models added, if that is a new one."""
-        # Artificial outliers are too easy to say which models complement each other.
-        blend = None if self.background == "artificial" else self.best_blend()
-        if blend is None or any(
-            np.array_equal(blend.members, b.members) for b in self.blends.values()
-        ):
-            return self
-        spec = Spec(ENSEMBLE, {"members": len(blend.members)})
-        scores = blend.combine(self.matrix[blend.members])
-        return replace(
-            self._with_models([spec], scores[None], np.zeros(1)),  # its own cut: even odds
-            consistent=np.r_[self.consistent, True],
-            blends={**self.blends, len(self.specs): blend},
-        )
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.record, self._index)  # what is cached cannot be pickled
 
     def __repr__(self) -> str:
-        return f"<SearchResult of {len(self.specs)} models on {len(self.rows):,} rows>"
-
-    def _data(self) -> SearchData:
-        # Not kept: its encoded folds can be far larger than the score matrix.
-        return SearchData.of(self.dataset, self.sample, self.settings.seed)
-
-    @cached_property
-    def _blank(self) -> Bools:
-        return self._data().small_sample.encoder.blank(self.dataset.X)
-
-    def _member_specs(self, model: int) -> list[Spec]:
-        return [self.specs[member] for member in self.members(model)]
-
-    def _best_single(self, method: str | None) -> int:
-        wanted = [s.method != ENSEMBLE and method in (None, s.method) for s in self.specs]
-        return int(self.ranked(wanted)[0])
-
-    def _with_models(self, specs: Sequence[Spec], scores: Floats, thresholds: Floats) -> Self:
-        return replace(
-            self,
-            specs=[*self.specs, *specs],
-            matrix=np.r_[self.matrix, scores],
-            own_thresholds=np.r_[self.own_thresholds, thresholds],
-        )
+        return f"<SearchResult of {len(self.matrix.specs)} models on {len(self.rows):,} rows>"

@@ -1,7 +1,8 @@
-"""Running a plan's tasks, and joining what they return into a result."""
+"""Running a plan's tasks, and joining what they return into a record."""
 
 from collections.abc import Callable, Container, Generator, Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,10 +11,15 @@ from occ_core.errors import OccError
 from occ_core.models.catalogue import method_named
 from occ_core.models.spec import Spec
 from occ_core.numerics.threads import cores, one_blas_thread
+from occ_core.searching.patterns import common_patterns, share_scores
 from occ_core.searching.plan import Plan
-from occ_core.searching.result import Failure, SearchResult
+from occ_core.searching.record import Failure, SearchRecord
 from occ_core.searching.tasks import Task, TaskResult, run_task
 from occ_core.selection.consistency import is_consistent
+from occ_core.selection.matrix import Conventions, ScoreMatrix
+from occ_core.selection.ranking import with_ensemble
+
+ONECLASS = Conventions(pooled=True, thresholds=50, goal="own")
 
 # Called with the share of the work that is done.
 Progress = Callable[[float], None]
@@ -24,7 +30,7 @@ def run_search(
     n_jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
-) -> SearchResult:
+) -> SearchRecord:
     done, spent, total = {}, 0.0, sum(task.seconds for task in plan.tasks)
     for task, result in run_plan(plan, n_jobs, scheduler):
         done[task.key] = result
@@ -59,18 +65,18 @@ def run_plan(
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def assemble(plan: Plan, done: Mapping[str, TaskResult]) -> SearchResult:
-    """The result of the models whose folds are all in `done`."""
+def assemble(plan: Plan, done: Mapping[str, TaskResult]) -> SearchRecord:
+    """The record of the models whose folds are all in `done`."""
     data, base = plan.data, plan.base
     index = {spec.key: position for position, spec in enumerate(plan.specs)}
-    matrix = np.empty((len(plan.specs), len(data.labels)))
+    scores = np.empty((len(plan.specs), len(data.labels)))
     rejected, finished = np.zeros(len(plan.specs)), np.zeros(len(plan.specs), dtype=int)
     errors: dict[int, str] = {}
     for task in plan.tasks:
         if result := done.get(task.key):
             models = np.array([index[spec.key] for spec in task.specs])
             columns = np.flatnonzero(data.column_folds == task.fold)
-            matrix[np.ix_(models, columns)] = result.scores
+            scores[np.ix_(models, columns)] = result.scores
             held_out = result.scores[:, data.labels[columns] > 0]
             rejected[models] += (held_out < result.training_cuts[:, None]).sum(axis=1)
             finished[models] += 1
@@ -85,23 +91,35 @@ def assemble(plan: Plan, done: Mapping[str, TaskResult]) -> SearchResult:
         notes.append(f"The search was stopped with {unfinished:,} models unfinished.")
 
     specs = [plan.specs[m] for m in kept]
-    matrix = matrix if len(kept) == len(matrix) else matrix[kept]
-    positives = int((data.labels > 0).sum())
-    consistent = is_consistent(rejected[kept] / positives, positives)
-    found = SearchResult.of(
-        plan.dataset,
-        plan.settings,
-        plan.sample,
-        data,
-        matrix=matrix,
-        specs=specs,
-        own_thresholds=_own_thresholds(specs, matrix[:, data.labels > 0], data.seed),
-        consistent=consistent | (data.background != "artificial"),
-        failed=failed,
-        notes=notes,
+    matrix = _matrix(
+        plan, specs, scores if len(kept) == len(scores) else scores[kept], rejected[kept]
     )
-    found = base.joined(found) if base else found
-    return found.with_ensemble() if plan.settings.builds_ensembles else found
+    record = SearchRecord(plan.dataset, plan.settings, plan.sample, matrix, failed, notes)
+    record = base.joined(record) if base else record
+    if plan.settings.builds_ensembles:
+        return replace(record, matrix=with_ensemble(record.matrix))
+    return record
+
+
+def _matrix(plan: Plan, specs: list[Spec], scores: Floats, rejected: Floats) -> ScoreMatrix:
+    """`rejected` counts each model's held-out positives below the cut of its training rows."""
+    data, dataset = plan.data, plan.dataset
+    share_scores(scores, common_patterns(data.frame, data.y))
+    positives, artificial = int((data.labels > 0).sum()), len(data.labels) - len(data.y)
+    if data.blank[data.y > 0].all():
+        raise OccError("Every labeled positive is blank in all the columns that are used.")
+    return ScoreMatrix(
+        scores=scores,
+        labels=data.labels,
+        folds=data.column_folds,
+        specs=specs,
+        own_thresholds=_own_thresholds(specs, scores[:, data.labels > 0], data.seed),
+        conventions=ONECLASS if plan.settings.preset == "oneclass" else Conventions(),
+        background=data.background,
+        background_rows=artificial or dataset.unlabeled or dataset.negatives,
+        consistent=is_consistent(rejected / positives, positives) | data.background.is_real,
+        blank=np.pad(data.blank, (0, artificial)),
+    )
 
 
 def _own_thresholds(specs: list[Spec], positives: Floats, seed: int) -> Floats:

@@ -1,14 +1,16 @@
 """The rows of a search as its tasks see them: split into folds, and prepared inside each."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from occ_core.arrays import Floats, Ints
+from occ_core.arrays import Bools, Floats, Ints
 from occ_core.data.dataset import Dataset
 from occ_core.data.encoding import Encoder
+from occ_core.data.levels import loose
 from occ_core.data.scaling import Scaler
 from occ_core.errors import OccError
 from occ_core.models.catalogue import method_named
@@ -18,6 +20,7 @@ from occ_core.numerics.distances import typical_squared_distance
 from occ_core.numerics.threads import one_blas_thread
 from occ_core.searching import artificial
 from occ_core.searching.sampling import Sample, balanced_sample, training_sample
+from occ_core.selection.background import Background
 
 ALL_ROWS = -1  # in place of a fold: nothing is held out
 CACHE_BYTES = 600_000_000
@@ -65,20 +68,25 @@ class SearchData:
             position[sample.rows] = np.arange(len(sample.rows))
             prototypes = np.where(prototypes < 0, -1, position[prototypes])
         part = dataset.take(sample.rows)
-        return cls(part.X, part.y, sample.folds, prototypes, seed)
+        # By name, so that the order of a file's columns cannot change a seeded model.
+        names = sorted(part.features, key=_natural_order) if prototypes is None else part.features
+        return cls(part.X[names], part.y, sample.folds, prototypes, seed)
 
     @cached_property
-    def background(self) -> str:
-        if (self.y == 0).any():
-            return "unlabeled"
-        return "negatives" if (self.y < 0).any() else "artificial"
+    def background(self) -> Background:
+        return Background.of(self.y)
+
+    @cached_property
+    def blank(self) -> Bools:
+        """The rows that hold nothing but gaps."""
+        return np.asarray(self.small_sample.encoder.gaps(self.frame).all(axis=1))
 
     @cached_property
     def labels(self) -> Ints:
         """One per column of the score matrix, with 0 for the rows that PPP counts."""
-        if self.background == "artificial":
+        if not self.background.is_real:
             return np.r_[self.y, np.zeros(artificial.COUNT, self.y.dtype)]
-        return np.maximum(self.y, 0) if self.background == "negatives" else self.y
+        return self.y if self.background.hides_positives else np.maximum(self.y, 0)
 
     @cached_property
     def column_folds(self) -> Ints:
@@ -113,7 +121,7 @@ class SearchData:
         learned = frame if training.all() else frame[training]
         encoder = Encoder.fit(learned, self.y[training])
         X, held_out = encoder.transform(learned), encoder.transform(frame[self.folds == fold])
-        if self.background == "artificial" and fold != ALL_ROWS:
+        if not self.background.is_real and fold != ALL_ROWS:
             # The box spans all positives, so that every fold measures the same volume.
             outliers = artificial.artificial_outliers(
                 np.r_[X, held_out], encoder.indicator, self.seed
@@ -146,3 +154,8 @@ class SearchData:
                 self._distances[key] = typical_squared_distance(rows)
         positives, unlabeled, negatives = (int((y == label).sum()) for label in (1, 0, -1))
         return Scale(positives, unlabeled, negatives, self.width, self._distances[key])
+
+
+def _natural_order(name: str) -> list[str]:
+    """A sort key that puts x2 before x10, and minds letter case last."""
+    return [re.sub(r"\d+", lambda digits: digits[0].zfill(20), loose(name)), name]

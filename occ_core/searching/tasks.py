@@ -61,7 +61,7 @@ def _score(data: SearchData, task: Task) -> list[Outcome]:
     split = data.split(task.fold)
     scaler, X, y = split.prepare(task.specs[0])
     X_new = scaler.transform(split.held_out)
-    if data.background == "artificial":
+    if not data.background.is_real:
         X_new = np.r_[X_new, X[:: -(-len(X) // TRAINING_ROWS_SCORED)]]
     grid = [spec.arguments(data.seed) for spec in task.specs]
     return method_named(task.specs[0].method).estimator.score_grid(grid, X, y, X_new)

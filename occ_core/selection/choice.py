@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
+from occ_core.selection.background import Background
 from occ_core.selection.estimate import Estimate
 from occ_core.selection.goals import Goal
+
+NO_SIGNAL = "No model tells the positives from the other rows better than chance."
 
 
 @dataclass(frozen=True)
@@ -24,20 +27,36 @@ class Choice:
     precision: Estimate | None
     f1: float | None
     unfound: Estimate | None  # positives left among the unlabeled rows that are not flagged
-    background: str  # what PPP is a share of: a key of `BACKGROUNDS`
+    background: Background
     goal: Goal | None = None  # None for a point picked by hand
     goal_met: bool = True  # if not, this is the nearest that can be had
+    entered_share: float | None = None  # the share of positives, if the user gave it
+    measured: bool = False  # whether the figures come from checked rows
+    beats_chance: bool = True  # if not, no figure means anything
 
     @property
     def positive_share(self) -> float | None:
         return self.share.value if self.share else None
 
     @property
+    def has_figures(self) -> bool:
+        """Estimates mean nothing for a model that is no better than chance."""
+        return self.beats_chance or self.measured
+
+    @property
+    def counts_all_positives(self) -> bool:
+        """If not, recall is of positives like the labeled ones, and `unfound` is a floor."""
+        return self.measured or self.entered_share is not None
+
+    @property
     def sentence(self) -> str:
         """The choice in plain words."""
+        if not self.has_figures:
+            return NO_SIGNAL
+        which = "all positives" if self.counts_all_positives else "positives like the labeled ones"
         text = (
-            f"Finds about {percent(self.expected_tpr.value)} of positives and flags "
-            f"{percent(self.expected_ppp.value)} of {BACKGROUNDS[self.background].rows}"
+            f"Finds about {percent(self.expected_tpr.value)} of {which} and flags "
+            f"{percent(self.expected_ppp.value)} of {self.background.wording.rows}"
         )
         if self.precision and self.ppp:
             text += f", of which {_roughly(self.precision)} should be positive"
@@ -50,27 +69,6 @@ def _roughly(share: Estimate) -> str:
     if share.high - share.low > 0.5:  # one number would claim far more than is known
         return f"anywhere from {percent(share.low)} to {percent(share.high)}"
     return "nearly all" if share.value > 0.97 else f"about {percent(share.value)}"
-
-
-def unfound_positives(tpr: Estimate, share: Estimate, rows: int) -> Estimate:
-    """The positives among `rows` that are not flagged."""
-    shares, recalls = (share.value, share.low, share.high), (tpr.value, tpr.high, tpr.low)
-    return Estimate(*(rows * s * (1 - r) for s, r in zip(shares, recalls, strict=True)))
-
-
-@dataclass(frozen=True)
-class Background:
-    """The rows that the positives are set against."""
-
-    rows: str
-    axis: str
-
-
-BACKGROUNDS = {
-    "unlabeled": Background("unlabeled rows", "Unlabeled rows flagged (PPP)"),
-    "negatives": Background("known negatives", "Known negatives accepted (false positive rate)"),
-    "artificial": Background("artificial outliers", "Volume accepted (artificial outliers)"),
-}
 
 
 def percent(share: float) -> str:

@@ -1,11 +1,12 @@
 """Each model's TPR and PPP at every threshold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from occ_core.arrays import Floats, Ints
+from occ_core.numerics.cuts import just_below
 from occ_core.numerics.jit import compiled
 from occ_core.numerics.threads import map_threads
 
@@ -48,9 +49,17 @@ class Curves:
     def positives(self) -> int:
         return int(self.hits.shape[1])
 
-    def rates(self, model: int) -> tuple[Floats, Floats]:
-        """TPR and PPP along one model's cuts."""
-        return self.hits[model] / self.positives, self.flagged[model] / self.unlabeled
+    def without_last(self, count: int) -> Self:
+        """With no cut that accepts the `count` lowest positives: they repeat the cut above."""
+        if not count:
+            return self
+        ranks = np.minimum(np.arange(self.positives), self.positives - count - 1)
+        return replace(
+            self,
+            thresholds=self.thresholds[:, ranks],
+            hits=self.hits[:, ranks],
+            flagged=self.flagged[:, ranks],
+        )
 
 
 @compiled
@@ -73,11 +82,10 @@ def _trace(
             tied = below
             while tied < n_unlabeled and u[tied] == score:
                 tied += 1
-            # Cut inside the gap below the score, so that rounding cannot decide a row.
             lower = max(p[first - 1] if first else -np.inf, u[below - 1] if below else -np.inf)
-            cut = (score + lower) / 2 if lower > -np.inf else score - 1e-6 * (1 + abs(score))
+            cut = just_below(score, lower)
             for rank in range(n_positive - end, n_positive - first):
-                thresholds[model, rank] = cut if cut > lower else score
+                thresholds[model, rank] = cut
                 hits[model, rank] = n_positive - first
                 flagged[model, rank] = n_unlabeled - below
             wins += (end - first) * (below + tied) / 2

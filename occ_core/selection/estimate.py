@@ -16,6 +16,9 @@ class Estimate:
     low: float
     high: float
 
+    def times(self, factor: float) -> "Estimate":
+        return Estimate(factor * self.value, factor * self.low, factor * self.high)
+
     def spanning(self, other: "Estimate") -> "Estimate":
         """The same value, with an interval that holds the other's too."""
         return Estimate(self.value, min(self.low, other.low), max(self.high, other.high))

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn import metrics
 
 from occ_core.errors import OccError
+from occ_core.numerics.cuts import reaches
 from occ_core.selection.choice import Choice
 
 
@@ -46,7 +47,7 @@ def evaluate(scores: ArrayLike, truth: ArrayLike, threshold: float) -> Evaluatio
         raise OccError(f"There are {len(scores):,} rows but {positive.size:,} labels.")
     if positive.all() or not positive.any():
         raise OccError("A test file needs both positive and negative rows.")
-    accepted = scores >= threshold
+    accepted = reaches(scores, threshold)
     counts = metrics.confusion_matrix(positive, accepted, labels=[True, False])
     (hits, misses), (false_alarms, _) = counts
     fpr, tpr, _ = metrics.roc_curve(positive, scores)

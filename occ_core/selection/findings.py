@@ -3,15 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtri
 
 from occ_core.arrays import Floats, Ints
-from occ_core.selection.choice import percent
+from occ_core.selection.choice import NO_SIGNAL, percent
 from occ_core.selection.curves import Curves
 from occ_core.selection.estimate import Estimate, proportion
 
 FEW_POSITIVES = 30
-DISTINCT_MODELS = 30  # a search's models are so alike that more of them add little luck
 GIVEAWAY_AUC = 0.998
 MOSTLY_POSITIVE = 0.6
 SMALL_SHARE = 0.05  # if it is vague too, there may be no hidden positives at all
@@ -23,16 +21,11 @@ class Finding:
     text: str  # plain text; it may quote a column's name
 
 
-def score_findings(
-    auc: Floats, positives: int, unlabeled: int, share: Estimate | None
-) -> list[Finding]:
-    """`auc` is of single models only: an ensemble of lucky ones looks luckier still."""
+def score_findings(beats_chance: bool, positives: int, share: Estimate | None) -> list[Finding]:
     found = []
-    # The best of many useless models still looks a little better than 0.5.
-    error = np.sqrt((positives + unlabeled + 1) / (12 * positives * unlabeled))
-    if auc.max() < 0.5 + ndtri(1 - 0.05 / min(len(auc), DISTINCT_MODELS)) * error:
+    if not beats_chance:
         text = (
-            "No model tells the positives from the other rows better than chance. "
+            f"{NO_SIGNAL} "
             "More positives or more telling columns are needed before any choice can be trusted."
         )
         found.append(Finding("chance", text))
@@ -44,9 +37,10 @@ def score_findings(
         found.append(Finding("overlap", text))
     elif share and share.value < SMALL_SHARE and share.high > 4 * share.low:
         text = (
-            "The unlabeled rows seem to hold few positives, or none, so the best balance is a "
-            "strict cut. If they are all negative, mark them as known negatives. Otherwise, enter "
-            "their share of positives if you know it, or set the share of positives to keep."
+            "Few unlabeled rows look like the labeled positives. Often the labeled ones are not "
+            "typical (the obvious cases, or one region), or a column gives away how they were "
+            "collected. Then many more positives are missed than these figures say. "
+            "Check a few rows to find out."
         )
         found.append(Finding("few_hidden", text))
     if positives < FEW_POSITIVES:

@@ -8,6 +8,7 @@ from scipy.special import bdtr
 
 from occ_core.arrays import Floats
 from occ_core.errors import OccError
+from occ_core.numerics.cuts import just_below
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Guarantee:
 
     @property
     def sentence(self) -> str:
-        promise = f"at least {self.recall * 100:g}% of new positives"
+        promise = f"at least {self.recall * 100:g}% of new positives like the labeled ones"
         sure = f"{self.confidence * 100:g}% confidence"
         if self.threshold is None:
             return (
@@ -38,11 +39,18 @@ def positives_needed(recall: float, confidence: float = 0.95) -> int:
 
 
 def guarantee(scores: Floats, recall: float, confidence: float = 0.95) -> Guarantee:
-    """`scores` are the final model's, for positives that neither training nor selection saw."""
+    """`scores` are the final model's, for positives that neither training nor selection saw.
+
+    A row that no threshold accepts scores -inf.
+    """
     needed, n = positives_needed(recall, confidence), len(scores)
     # A cut at the k-th lowest score is too high only if fewer than k scores lie below the true cut.
     k = int((bdtr(np.arange(n), n, 1 - recall) <= 1 - confidence).sum())
-    cut = float(np.sort(scores)[k - 1]) if k else None
-    # Just under the score, so that rounding cannot reject rows tied with it.
-    threshold = None if cut is None else cut - 1e-9 * (1 + abs(cut))
+    cut = float(np.sort(scores)[k - 1]) if k else -np.inf
+    if k and cut == -np.inf:
+        raise OccError(
+            "No threshold can promise this recall: too many of the reserved positives have too "
+            "many gaps to be judged."
+        )
+    threshold = just_below(cut, -np.inf) if k else None
     return Guarantee(recall, confidence, n, needed, threshold)

@@ -1,18 +1,22 @@
 """The held-out score matrix, and the tables that follow from it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from occ_core.arrays import Floats, Ints
+from occ_core.arrays import Bools, Floats, Ints
 from occ_core.errors import OccError
-from occ_core.models.catalogue.entry import SCALING, Params
+from occ_core.models.catalogue.entry import SCALING
 from occ_core.models.spec import ENSEMBLE, Spec
+from occ_core.selection.background import Background
 from occ_core.selection.curves import Curves
+from occ_core.selection.cuts import Cuts
+from occ_core.selection.ensembles import Blend
 from occ_core.selection.front import exact_candidates, exact_front, front_of, spaced_candidates
 from occ_core.selection.metrics import fold_metrics
 from occ_core.selection.subfronts import SubFront, front_loss
@@ -32,22 +36,82 @@ class Conventions:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ScoreMatrix:
-    matrix: Floats  # models × rows; higher is more like the positives
+    """Plain data, with a column for each searched row and then each artificial outlier."""
+
+    scores: Floats  # models × columns; higher is more like the positives
     labels: Ints  # 1 positive, 0 a row that PPP counts, -1 neither
     folds: Ints
     specs: Sequence[Spec]
     own_thresholds: Floats
     conventions: Conventions
+    background: Background
+    background_rows: int  # how many rows PPP is a share of; the matrix may hold a sample
+    consistent: Bools  # per model; only positives alone can make a model inconsistent
+    blank: Bools  # the columns of rows that hold nothing but gaps
+    blends: Mapping[int, Blend] = field(default_factory=dict)  # by the ensemble's model number
+    groups: Ints | None = None  # per column, where rows are not independent
+
+    def __post_init__(self) -> None:
+        # Filled with medians, a blank row can score well. It is never accepted, so it goes last.
+        if self.blank.any():
+            judged = self.scores[:, ~self.blank]
+            lowest, spread = judged.min(axis=1), np.ptp(judged, axis=1)
+            floor = lowest - 1e-3 * np.where(spread > 0, spread, 1.0) - 1e-8 * np.abs(lowest)
+            object.__setattr__(self, "scores", np.where(self.blank, floor[:, None], self.scores))
+
+    def blank_score(self, model: int) -> float:
+        """What the blank rows score, or -inf if there are none."""
+        return float(self.scores[model, self.blank].max(initial=-np.inf))
 
     @cached_property
     def curves(self) -> Curves:
-        return Curves.of(self.matrix, self.labels)
+        blank_positives = int((self.blank & (self.labels > 0)).sum())
+        return Curves.of(self.scores, self.labels).without_last(blank_positives)
+
+    def cuts(self, model: int) -> Cuts:
+        return Cuts.of(*self.held_out(model), self.blank_score(model))
+
+    @cached_property
+    def constant(self) -> Bools:
+        """Models that tell nothing apart within any fold, though their level may differ by fold."""
+        judged = np.flatnonzero(~self.blank)
+        _, first, fold = np.unique(self.folds[judged], return_index=True, return_inverse=True)
+        leader = judged[first[fold]]
+        some = slice(None, None, 1 + len(fold) // 100)
+        alike = (self.scores[:, judged[some]] == self.scores[:, leader[some]]).all(axis=1)
+        alike[alike] = [(row[judged] == row[leader]).all() for row in self.scores[alike]]
+        return np.asarray(alike)
+
+    def members(self, model: int) -> list[int]:
+        """The models in an ensemble, or else the model itself."""
+        return self.blends[model].members.tolist() if model in self.blends else [model]
+
+    def joined(self, more: "ScoreMatrix") -> Self:
+        """These models, followed by the single models of another matrix of the same rows."""
+        return self._with_models(more.specs, more.scores, more.own_thresholds, more.consistent)
+
+    def with_blend(self, blend: Blend) -> Self:
+        spec = Spec(ENSEMBLE, {"members": len(blend.members)})
+        scores, even_odds = blend.combine(self.scores[blend.members]), np.zeros(1)
+        grown = self._with_models([spec], scores[None], even_odds, np.ones(1, bool))
+        return replace(grown, blends={**self.blends, len(self.specs): blend})
+
+    def _with_models(
+        self, specs: Sequence[Spec], scores: Floats, thresholds: Floats, consistent: Bools
+    ) -> Self:
+        return replace(
+            self,
+            specs=[*self.specs, *specs],
+            scores=np.r_[self.scores, scores],
+            own_thresholds=np.r_[self.own_thresholds, thresholds],
+            consistent=np.r_[self.consistent, consistent],
+        )
 
     @cached_property
     def models(self) -> pd.DataFrame:
         """A row per model: method, parameters, own threshold, and the metrics at it."""
         pooled = self.conventions.pooled
-        metrics = fold_metrics(self.matrix, self.labels, self.folds, self.own_thresholds, pooled)
+        metrics = fold_metrics(self.scores, self.labels, self.folds, self.own_thresholds, pooled)
         table = self.parameters.assign(threshold=self.own_thresholds).join(metrics)
         return table.rename_axis("model")
 
@@ -63,21 +127,15 @@ class ScoreMatrix:
         ]
         return pd.DataFrame(rows)
 
-    def label(self, model: int) -> str:
-        return self.specs[model].label
-
-    def params(self, model: int) -> Params:
-        return dict(self.specs[model].params)
-
     def held_out(self, model: int) -> tuple[Floats, Floats]:
         """One model's scores of the positives, and of the rows that PPP counts."""
-        return self.matrix[model, self.labels > 0], self.matrix[model, self.labels == 0]
+        return self.scores[model, self.labels > 0], self.scores[model, self.labels == 0]
 
     def candidates(self, models: Subset = None, pooled: bool | None = None) -> pd.DataFrame:
         """A row per model and threshold, with its metrics over all folds together."""
-        subset, pooled = self._subset(models), self._pooled(pooled)
+        subset, pooled = self.subset(models), self._pooled(pooled)
         if count := self.conventions.thresholds:
-            return spaced_candidates(self.matrix, self.labels, subset, count, pooled)
+            return spaced_candidates(self.scores, self.labels, subset, count, pooled)
         return exact_candidates(self.curves, subset, pooled)
 
     def front(
@@ -86,7 +144,7 @@ class ScoreMatrix:
         """The candidates that no other beats on both TPR and PPP, by falling TPR."""
         if self.conventions.thresholds or duplicates:
             return front_of(self.candidates(models, pooled), duplicates)
-        return exact_front(self.curves, self._subset(models), self._pooled(pooled))
+        return exact_front(self.curves, self.subset(models), self._pooled(pooled))
 
     def sub_fronts(
         self, by: str = "method", models: Subset = None, pooled: bool | None = None
@@ -109,13 +167,20 @@ class ScoreMatrix:
         return parts
 
     def without_ensembles(self, models: Subset = None) -> Ints:
-        subset = self._subset(models)
+        subset = self.subset(models)
         return subset[[self.specs[model].method != ENSEMBLE for model in subset]]
+
+    def pooled_weight(self, pooled: bool | None = None) -> float:
+        """The positives' part in a pooled PPP; 0 if it is not pooled."""
+        curves = self.curves
+        return (
+            curves.positives / (curves.positives + curves.unlabeled) if self._pooled(pooled) else 0
+        )
 
     def _pooled(self, pooled: bool | None) -> bool:
         return self.conventions.pooled if pooled is None else pooled
 
-    def _subset(self, models: Subset) -> Ints:
+    def subset(self, models: Subset) -> Ints:
         everything = np.arange(len(self.specs))
         if models is None:
             return everything

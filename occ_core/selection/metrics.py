@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from occ_core.arrays import Floats, Ints
+from occ_core.numerics.cuts import reaches
 from occ_core.selection.curves import Curves
 
 METRICS = ("tpr", "ppp", "puP", "puF", "puF1", "puAuc", "pn")
@@ -39,23 +40,13 @@ def cut_metrics(
     }
 
 
-def estimated_precision(tpr: ArrayLike, ppp: ArrayLike, share: float) -> Floats:
-    """Among flagged unlabeled rows, the part that should be positive."""
-    return ratio(np.minimum(share * np.asarray(tpr), ppp), ppp)
-
-
-def estimated_f1(tpr: ArrayLike, ppp: ArrayLike, share: float) -> Floats:
-    """F1 on the unlabeled rows, of which `share` are positive."""
-    return ratio(2 * np.minimum(share * np.asarray(tpr), ppp), np.asarray(ppp) + share)
-
-
 def f1_of(precision: ArrayLike, recall: ArrayLike) -> Floats:
     return ratio(2 * np.multiply(precision, recall), np.add(precision, recall))
 
 
 def counts_at(scores: Floats, y: Ints, threshold: float | Floats) -> tuple[Ints, Ints]:
     """Positives and unlabeled rows accepted, along the last axis of `scores`."""
-    accepted = scores >= np.asarray(threshold)[..., None]
+    accepted = reaches(scores, np.asarray(threshold)[..., None])
     return accepted[..., y > 0].sum(axis=-1), accepted[..., y == 0].sum(axis=-1)
 
 

@@ -6,7 +6,7 @@ the share of positives. Many curves are weighed by how well they explain which r
 so that the share and the cut do not hang on a few lucky rows.
 """
 
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -15,7 +15,6 @@ from scipy.special import expit, ndtri, softmax
 
 from occ_core.arrays import Floats
 from occ_core.selection.estimate import CONFIDENCE, Estimate, proportion
-from occ_core.selection.precision import PrecisionCurve
 
 BINS_PER_GROUP = 24
 # Slopes and midpoints of the curves, in units of the positives' spread around their median.
@@ -60,7 +59,7 @@ class ScoreMixture:
     def shares(self) -> Floats:
         return np.asarray((self.chance * self.mass).sum(axis=1))
 
-    @property
+    @cached_property
     def share(self) -> Estimate:
         """The share of positives among the unlabeled rows."""
         if self.known:
@@ -75,29 +74,27 @@ class ScoreMixture:
         misfit = np.log(self.shares / share.value) / 0.05
         return replace(self, log_weights=self.log_weights - misfit**2 / 2, known=share)
 
-    @cached_property
-    def precision(self) -> PrecisionCurve:
-        """The flagged rows' mean chance of being positive.
+    def chance_at(self, scores: Floats) -> Floats:
+        """That an unlabeled row of each score is positive."""
+        return np.asarray(np.interp(scores, self.centers, softmax(self.log_weights) @ self.chance))
 
-        πr/q would do for a loose cut, but at a strict one r counts only a few positives.
-        """
+    def precision_at(self, ppp: float) -> Estimate:
+        """The mean chance of being positive among this share of the rows, from the top."""
         flagged = np.cumsum(self.others[::-1]) / self.others.sum()
-        found, mass = self._from_the_top()
-        found = found / found[:, -1:] if self.known else found / mass * flagged
-        levels = np.column_stack([np.zeros(3), *map(self._over_curves, found.T)])
-        if self.known:
-            levels *= np.array(astuple(self.known))[:, None]
-        return PrecisionCurve(np.r_[0, flagged], levels, int(self.others.sum()))
+        place = np.interp(ppp, flagged, np.arange(len(flagged)))
+        found, mass = (part[:, [int(place), int(np.ceil(place))]] for part in self._from_the_top())
+        precision = (found / mass) @ [1 - place % 1, place % 1]
+        value, low, high = self._over_curves(precision).tolist()
+        if self.known:  # these curves agree on one share, which is itself uncertain
+            low, high = (low * self.known.low, high * self.known.high) / np.array(self.known.value)
+        return Estimate(value, float(low), min(float(high), 1.0))
 
-    def balanced_cut(self) -> float:
-        """F1 is highest where a row's chance of being positive is half of that highest F1."""
+    @property
+    def best_f1(self) -> float:
         found, flagged = self._from_the_top()
-        best_f1 = (2 * found / (flagged + found[:, -1:])).max(axis=1)
-        return self.cut_at(float(softmax(self.log_weights) @ best_f1) / 2)
-
-    def cut_at(self, chance: float) -> float:
-        """The score at which a row has this chance of being positive."""
-        return float(np.interp(chance, softmax(self.log_weights) @ self.chance, self.centers))
+        return float(
+            softmax(self.log_weights) @ (2 * found / (flagged + found[:, -1:])).max(axis=1)
+        )
 
     def _from_the_top(self) -> tuple[Floats, Floats]:
         """Per curve and cut: the share of unlabeled rows that is found, and that is flagged."""

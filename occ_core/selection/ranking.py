@@ -1,27 +1,33 @@
 """The models of a score matrix in order of merit, and the ensemble of the best."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
+from scipy.special import ndtri
 
-from occ_core.arrays import Bools, Floats, Ints
-from occ_core.selection.ensembles import Blend, blend_of, varied
+from occ_core.arrays import Floats, Ints
+from occ_core.selection.curves import Curves
+from occ_core.selection.ensembles import Blend, blend_of, varied, weights_for
 from occ_core.selection.matrix import ScoreMatrix, Subset
 from occ_core.selection.merit import cost_of, positive_costs, tied_with
 from occ_core.selection.mixture import ScoreMixture
+from occ_core.selection.uncertainty import Resamples
 
 # Paired comparisons and resampling use at most this many rows of each group.
 SAMPLED_POSITIVES = 2_000
 SAMPLED_UNLABELED = 5_000
+CONTENDERS = 30  # resampling repeats the choice among this many of the best models
+DISTINCT_MODELS = 30  # a search's models are so alike that more of them add little luck
+# Folds share training rows, so on pure noise a held-out AUC spreads about this much more widely
+# than that of independent scores.
+SHARED_TRAINING = 1.3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Ranking(ScoreMatrix):
-    background: str  # a key of `BACKGROUNDS`
-    consistent: Bools  # per model; only positives alone can make a model inconsistent
-    blends: Mapping[int, Blend]  # by the ensemble's model number
+class Ranking:
+    matrix: ScoreMatrix
 
     @cached_property
     def best(self) -> int:
@@ -29,16 +35,28 @@ class Ranking(ScoreMatrix):
 
     def ranked(self, models: Subset = None) -> Ints:
         """Model numbers, best first. A constant scorer comes last, whatever its figures."""
-        subset = self._subset(models)
-        keys = -self.curves.auc, self._mean_cost, ~self.consistent, self._constant
+        matrix, subset = self.matrix, self.matrix.subset(models)
+        keys = -matrix.curves.auc, self._mean_cost, ~matrix.consistent, matrix.constant
         ranked = subset[np.lexsort([key[subset] for key in keys])]
         # The model with the best figures is partly lucky, and an ensemble less so.
         # So the latest ensemble leads unless it is shown to be worse.
-        if ensembles := set(self.blends) & set(subset):
+        if ensembles := set(matrix.blends) & set(subset):
             pair = self._costs(np.array([max(ensembles), ranked[0]]))
             if tied_with(pair[:1], pair[1])[0]:
                 return np.r_[max(ensembles), ranked[ranked != max(ensembles)]]
         return ranked
+
+    def best_single(self, method: str | None = None) -> int:
+        """The best model that is no ensemble, of one method or of any."""
+        single = self.matrix.without_ensembles()
+        wanted = [model for model in single if method in (None, self.matrix.specs[model].method)]
+        return int(self.ranked(wanted)[0])
+
+    def by_own_puf(self, models: Subset = None) -> Ints:
+        """The conventional order: by the mean puF at each model's own threshold."""
+        subset = self.matrix.subset(models)
+        puf = np.where(self.matrix.constant, -1, self.matrix.models["puF"].to_numpy())
+        return subset[np.argsort(-puf[subset], kind="stable")]
 
     @cached_property
     def tied(self) -> Ints:
@@ -47,53 +65,116 @@ class Ranking(ScoreMatrix):
         costs = self._costs(ranked)
         return ranked[tied_with(costs, costs[0])]
 
-    def members(self, model: int) -> list[int]:
-        """The models in an ensemble, or else the model itself."""
-        return self.blends[model].members.tolist() if model in self.blends else [model]
+    @cached_property
+    def beats_chance(self) -> bool:
+        """Whether some model does better than the luckiest of as many useless ones would."""
+        curves = self.matrix.curves
+        auc = curves.auc[self.matrix.without_ensembles()]  # a blend of lucky ones looks luckier
+        positives, others = curves.positives, curves.unlabeled
+        error = SHARED_TRAINING * np.sqrt((positives + others + 1) / (12 * positives * others))
+        needed = 0.5 + ndtri(1 - 0.05 / min(len(auc), DISTINCT_MODELS)) * error
+        return bool(auc.max() >= min(needed, 0.99))
+
+    def luck(self, model: int) -> float:
+        """How far a model's held-out TPR flatters it, as a shift on the normal quantile scale.
+
+        The best model was picked for its whole curve. Any other is usually the luckiest point of
+        the front at one TPR. With unlabeled rows, the outlook smooths that further luck away.
+        """
+        if blend := self.matrix.blends.get(model):
+            if model not in self._luck_of_blends:
+                self._luck_of_blends[model] = self._luck_of_blend(blend)
+            return self._luck_of_blends[model]
+        if model == self.best or self.matrix.background.hides_positives:
+            return self._luck_of_best
+        return self._front_luck
+
+    def band(self, pooled: bool | None = None) -> pd.DataFrame:
+        """The 90% range of PPP to expect on new rows at each TPR: `tpr`, `low`, `high`."""
+        band, weight = self._contenders.band(), self.matrix.pooled_weight(pooled)
+        for side in ("low", "high"):
+            band[side] = weight * band["tpr"] + (1 - weight) * band[side]
+        return band
 
     def best_blend(self) -> Blend | None:
-        ranked = self.ranked(self.without_ensembles())
-        useful = ranked[(self.curves.auc[ranked] > 0.5) & ~self._constant[ranked]]
-        members = varied(useful, [spec.family for spec in self.specs])
+        matrix = self.matrix
+        ranked = self.ranked(matrix.without_ensembles())
+        useful = ranked[(matrix.curves.auc[ranked] > 0.5) & ~matrix.constant[ranked]]
+        members = varied(useful, [spec.family for spec in matrix.specs])
         if not len(members):
             return None
         return blend_of(members, *self._sample(members), self._costs(members))
 
     def mixture(self, model: int) -> ScoreMixture:
-        return ScoreMixture.fit(*self.held_out(model), log_odds=model in self.blends)
+        return ScoreMixture.fit(*self.matrix.held_out(model), log_odds=model in self.matrix.blends)
+
+    @cached_property
+    def _luck_of_blends(self) -> dict[int, float]:
+        return {}
+
+    @cached_property
+    def _luck_of_best(self) -> float:
+        def pick(_: Ints, curves: Curves, ranks: Ints) -> tuple[Floats, Floats]:
+            winner = cost_of(curves.flagged / curves.unlabeled, self._floor).mean(axis=1).argmin()
+            return self._contenders.scores[winner], curves.thresholds[winner, ranks]
+
+        return self._contenders.luck(pick)
+
+    @cached_property
+    def _front_luck(self) -> float:
+        def pick(_: Ints, curves: Curves, ranks: Ints) -> tuple[Floats, Floats]:
+            winners = curves.flagged[:, ranks].argmin(axis=0)
+            return self._contenders.scores[winners], curves.thresholds[winners, ranks]
+
+        return self._contenders.luck(pick)
+
+    def _luck_of_blend(self, blend: Blend) -> float:
+        scores, y = self._sample(blend.members)
+        resamples, costs = Resamples(blend.log_odds(scores), y), self._costs(blend.members)
+
+        def pick(rows: Ints, _: Curves, ranks: Ints) -> tuple[Floats, Floats]:
+            blended = weights_for(costs[:, rows[y[rows] > 0]]) @ resamples.scores
+            return blended, Curves.of(blended[None, rows], y[rows]).thresholds[0, ranks]
+
+        return resamples.luck(pick)
+
+    @cached_property
+    def _contenders(self) -> Resamples:
+        return Resamples(*self._sample(self.ranked()[:CONTENDERS]))
 
     @cached_property
     def _floor(self) -> float | None:
         """A first estimate of the share of positives, which the models' costs depend on."""
-        if self.background != "unlabeled":
+        if not self.matrix.background.hides_positives:
             return None
-        single = self.without_ensembles()
-        return self.mixture(int(single[self.curves.auc[single].argmax()])).share.value
+        single = self.matrix.without_ensembles()
+        return self.mixture(int(single[self.matrix.curves.auc[single].argmax()])).share.value
 
     @cached_property
     def _mean_cost(self) -> Floats:
-        unlabeled = self.curves.unlabeled
-        return np.array([cost_of(f / unlabeled, self._floor).mean() for f in self.curves.flagged])
-
-    @cached_property
-    def _constant(self) -> Bools:
-        """Models that tell nothing apart within any fold, though their level may differ by fold."""
-        _, first, fold = np.unique(self.folds, return_index=True, return_inverse=True)
-        some = slice(None, None, 1 + len(fold) // 100)
-        alike = (self.matrix[:, some] == self.matrix[:, first[fold[some]]]).all(axis=1)
-        alike[alike] = [(row == row[first[fold]]).all() for row in self.matrix[alike]]
-        return np.asarray(alike)
+        curves = self.matrix.curves
+        return np.array([cost_of(f / curves.unlabeled, self._floor).mean() for f in curves.flagged])
 
     def _costs(self, models: Ints) -> Floats:
         return positive_costs(*self._sample(models), self._floor)
 
     def _sample(self, models: Ints) -> tuple[Floats, Ints]:
         """These models' scores on a sample of the rows, positives first, and the rows' labels."""
-        return self.matrix[np.ix_(models, self._sampled)], self.labels[self._sampled]
+        return self.matrix.scores[np.ix_(models, self._sampled)], self.matrix.labels[self._sampled]
 
     @cached_property
     def _sampled(self) -> Ints:
-        rng = np.random.default_rng(0)
+        rng, labels = np.random.default_rng(0), self.matrix.labels
         limits = {1: SAMPLED_POSITIVES, 0: SAMPLED_UNLABELED}
-        groups = (rng.permutation(np.flatnonzero(self.labels == k))[:n] for k, n in limits.items())
+        groups = (rng.permutation(np.flatnonzero(labels == k))[:n] for k, n in limits.items())
         return np.concatenate([np.sort(group) for group in groups])
+
+
+def with_ensemble(matrix: ScoreMatrix) -> ScoreMatrix:
+    """With a blend of the best models added, if that is a new one."""
+    # Artificial outliers are too easy to say which models complement each other.
+    blend = Ranking(matrix).best_blend() if matrix.background.is_real else None
+    known = (each.members for each in matrix.blends.values())
+    if blend is None or any(np.array_equal(blend.members, members) for members in known):
+        return matrix
+    return matrix.with_blend(blend)

@@ -5,17 +5,20 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri
 
 from occ_core.arrays import Floats, Ints
+from occ_core.numerics.cuts import reaches
 from occ_core.selection.curves import Curves
 from occ_core.selection.estimate import CONFIDENCE
-from occ_core.selection.metrics import counts_at
 
 RESAMPLES = 60
 BAND_LEVELS = 50
+LUCK_LEVELS = np.array([0.6, 0.75, 0.9])  # the TPRs at which people usually cut
 
-# Chooses from one resample's rows and curves. Returns the scores of all rows, and the threshold.
-Rule = Callable[[Ints, Curves], tuple[Floats, float]]
+# Chooses from one resample's rows and curves, at each of some ranks among its positives.
+# Returns the chosen scores of all rows (the same for each rank, or a row each), and the thresholds.
+Pick = Callable[[Ints, Curves, Ints], tuple[Floats, Floats]]
 
 
 def refit_errors(positives: Floats, unlabeled: Floats, threshold: float) -> list[float]:
@@ -44,17 +47,22 @@ class Resamples:
     def curves(self) -> list[Curves]:
         return [Curves.of(self.scores.take(rows, axis=1), self.y[rows]) for rows in self.draws]
 
-    def optimism(self, rule: Rule) -> Floats:
-        """By how much TPR and PPP look higher on the rows that `rule` chose from than on the
-        rows left out (Tsamardinos et al., 2018)."""
-        gaps = []
+    def luck(self, pick: Pick) -> float:
+        """By how much TPR looks higher on the rows that `pick` chose from than on the rows left
+        out (Tsamardinos et al., 2018), as a shift on the normal quantile scale."""
+        seen, left_out = [], []
         for rows, curves in zip(self.draws, self.curves, strict=True):
-            scores, threshold = rule(rows, curves)
-            left_out = np.bincount(rows, minlength=len(self.y)) == 0
-            if 0 < self.y[left_out].sum() < left_out.sum():
-                seen = _rates(scores[rows], self.y[rows], threshold)
-                gaps.append(seen - _rates(scores[left_out], self.y[left_out], threshold))
-        return np.asarray(np.mean(gaps or [np.zeros(2)], axis=0))
+            ranks = np.ceil(LUCK_LEVELS * curves.positives).astype(int) - 1
+            scores, thresholds = pick(rows, curves, ranks)
+            accepted = reaches(scores, thresholds[:, None])
+            unseen = (np.bincount(rows, minlength=len(self.y)) == 0) & (self.y > 0)
+            if unseen.any():
+                seen.append(accepted[:, rows[self.y[rows] > 0]].mean(axis=1))
+                left_out.append(accepted[:, unseen].mean(axis=1))
+        if not seen:
+            return 0.0
+        rates = np.clip(np.mean([seen, left_out], axis=1), 0.01, 0.99)
+        return max(float(np.mean(ndtri(rates[0]) - ndtri(rates[1]))), 0.0)
 
     def band(self) -> pd.DataFrame:
         """The PPP to expect at each TPR of the front: `tpr`, `low`, `high`."""
@@ -67,7 +75,3 @@ class Resamples:
         ]
         low, high = np.quantile(ppp, [0.5 - CONFIDENCE / 2, 0.5 + CONFIDENCE / 2], axis=0)
         return pd.DataFrame({"tpr": (ranks + 1) / positives, "low": low, "high": high})
-
-
-def _rates(scores: Floats, y: Ints, threshold: float) -> Floats:
-    return np.divide(counts_at(scores, y, threshold), (y.sum(), len(y) - y.sum()))

@@ -194,9 +194,11 @@ class Store:
 
     def save_result(self, analysis_id: str, result: SearchResult) -> int:
         """Keep a result that was computed elsewhere, as `occ search` does."""
-        number = self._add_search(analysis_id, {"settings": result.settings.state()}, "cancelled")
-        self.folder(analysis_id).write_result(number, result)
-        self.queue.end(self.searches(analysis_id)[number - 1], "done", len(result.specs))
+        number = self._add_search(
+            analysis_id, {"settings": result.record.settings.state()}, "cancelled"
+        )
+        self.folder(analysis_id).write_result(number, result.record)
+        self.queue.end(self.searches(analysis_id)[number - 1], "done", len(result.matrix.specs))
         return number
 
     def save_view(self, analysis_id: str, number: int, view: View) -> None:

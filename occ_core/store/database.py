@@ -1,4 +1,4 @@
-"""The store's folder and its SQLite index. The schema is part of the store's format."""
+"""The store's folder and its SQLite index."""
 
 import errno
 import os
@@ -8,49 +8,9 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from occ_core.errors import OccError
+from occ_core.store.schema import VERSION, migrate, version_of
 
-VERSION = 1
 DISK_FULL = "The disk that holds the analyses is full. Free some space, then try again."
-
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
-CREATE TABLE IF NOT EXISTS analyses (
-    id TEXT PRIMARY KEY,
-    name TEXT NOT NULL,
-    owner TEXT,
-    shared INTEGER NOT NULL DEFAULT 0,
-    created REAL NOT NULL,
-    changed REAL NOT NULL,
-    positives INTEGER NOT NULL,
-    unlabeled INTEGER NOT NULL,
-    features INTEGER NOT NULL
-);
-CREATE TABLE IF NOT EXISTS searches (
-    analysis TEXT NOT NULL REFERENCES analyses ON DELETE CASCADE,
-    number INTEGER NOT NULL,
-    request TEXT NOT NULL,
-    state TEXT NOT NULL,
-    models INTEGER NOT NULL DEFAULT 0,
-    view TEXT NOT NULL DEFAULT '{{}}',
-    queued REAL NOT NULL,
-    share_done REAL NOT NULL DEFAULT 0,
-    seconds_left REAL,
-    error TEXT,
-    PRIMARY KEY (analysis, number)
-);
-CREATE INDEX IF NOT EXISTS queue ON searches (state, queued);
-CREATE TABLE IF NOT EXISTS choices (
-    analysis TEXT NOT NULL REFERENCES analyses ON DELETE CASCADE,
-    search INTEGER NOT NULL,
-    name TEXT NOT NULL,
-    note TEXT NOT NULL,
-    view TEXT NOT NULL,
-    created REAL NOT NULL,
-    PRIMARY KEY (analysis, name)
-);
-PRAGMA user_version = {VERSION};
-COMMIT;
-"""
 
 
 def default_home() -> Path:
@@ -86,9 +46,10 @@ class Database:
                 "Set OCC_HOME to a folder that you can write to."
             ) from error
         with self._connect() as connection:
-            version = connection.execute("PRAGMA user_version").fetchone()[0]
-            if version == 0:
-                connection.executescript(_SCHEMA)
+            version = version_of(connection)
+        if version < VERSION:
+            with self.transaction() as connection:
+                migrate(connection)
         if version > VERSION:
             raise OccError(f"The store in {home} needs a newer release of OCC Workbench.")
 

@@ -66,7 +66,8 @@ def sweep(home: Path) -> None:
 
 def _plan(folder: Folder, search: Search) -> Plan:
     if "base" in search.request:
-        return extension_plan(folder.result(search.request["base"]), search.request["grid"])
+        base = folder.result(search.request["base"]).record
+        return extension_plan(base, search.request["grid"])
     return make_plan(folder.dataset(), Settings.from_state(search.request["settings"]))
 
 
@@ -107,10 +108,10 @@ def _keep_result(
 ) -> int:
     """Store what can be assembled, and return the number of its models."""
     try:
-        result = assemble(plan, done)
+        record = assemble(plan, done)
     except OccError:
         if complete:
             raise
         return 0  # cancelled before any model had all its folds
-    folder.write_result(search.number, result)
-    return len(result.specs)
+    folder.write_result(search.number, record)
+    return len(record.matrix.specs)

@@ -15,6 +15,7 @@ from occ_core.arrays import State
 from occ_core.data.dataset import Dataset
 from occ_core.data.source import Source
 from occ_core.errors import OccError
+from occ_core.searching.record import SearchRecord
 from occ_core.searching.result import SearchResult
 from occ_core.searching.tasks import TaskResult
 from occ_core.store.database import explaining_full_disk
@@ -60,8 +61,8 @@ class Folder:
         self._write(self.path / "source.zip", "source", source.state())
         self._write(self.path / "dataset.zip", "dataset", dataset.state())
 
-    def write_result(self, number: int, result: SearchResult) -> None:
-        self._write(self._result_path(number), "result", result_state(result))
+    def write_result(self, number: int, record: SearchRecord) -> None:
+        self._write(self._result_path(number), "result", result_state(record))
 
     def copy_from(self, other: "Folder", numbers: Iterable[int]) -> None:
         names = ["source.zip", "dataset.zip", *(self._result_path(n).name for n in numbers)]

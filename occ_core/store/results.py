@@ -1,6 +1,6 @@
-"""A search's result as the plain data that files hold, and back."""
+"""A search's record as the plain data that files hold, and back."""
 
-from dataclasses import asdict
+from dataclasses import asdict, fields
 
 import numpy as np
 
@@ -8,48 +8,58 @@ from occ_core.arrays import State
 from occ_core.data.dataset import Dataset
 from occ_core.errors import OccError
 from occ_core.models.spec import Spec
-from occ_core.searching.result import Failure, SearchResult
+from occ_core.searching.record import Failure, SearchRecord
+from occ_core.searching.result import SearchResult
 from occ_core.searching.sampling import Sample
 from occ_core.searching.settings import Settings
+from occ_core.searching.splits import SearchData
+from occ_core.selection.background import Background
 from occ_core.selection.ensembles import Blend
-from occ_core.selection.matrix import Conventions
+from occ_core.selection.matrix import Conventions, ScoreMatrix
 
 
-def result_state(result: SearchResult) -> State:
+def result_state(record: SearchRecord) -> State:
     """Everything but the dataset, which the store keeps once."""
     return {
-        "matrix": result.matrix,
-        "labels": result.labels,
-        "folds": result.folds,
-        "specs": [asdict(spec) for spec in result.specs],
-        "own_thresholds": result.own_thresholds,
-        "conventions": asdict(result.conventions),
-        "background": result.background,
-        "background_rows": result.background_rows,
-        "consistent": result.consistent,
-        "settings": result.settings.state(),
-        "sample": dict(vars(result.sample)),
-        "blends": [[model, dict(vars(blend))] for model, blend in result.blends.items()],
-        "failed": [{**asdict(f.spec), "reason": f.reason} for f in result.failed],
-        "notes": result.notes,
+        "matrix": _matrix_state(record.matrix),
+        "settings": record.settings.state(),
+        "sample": dict(vars(record.sample)),
+        "failed": [{**asdict(f.spec), "reason": f.reason} for f in record.failed],
+        "notes": record.notes,
     }
 
 
 def result_from(dataset: Dataset, state: State) -> SearchResult:
-    parsed: State = {
-        "specs": [Spec(**spec) for spec in state["specs"]],
-        "conventions": Conventions(**state["conventions"]),
-        "settings": Settings.from_state(state["settings"]),
-        "sample": Sample(**state["sample"]),
-        "blends": {model: Blend(**blend) for model, blend in state["blends"]},
-        "failed": [Failure(Spec(f["method"], f["params"]), f["reason"]) for f in state["failed"]],
+    settings, sample = Settings.from_state(state["settings"]), Sample(**state["sample"])
+    matrix = _matrix_from(state["matrix"], SearchData.of(dataset, sample, settings.seed))
+    failed = [Failure(Spec(f["method"], f["params"]), f["reason"]) for f in state["failed"]]
+    return SearchResult(SearchRecord(dataset, settings, sample, matrix, failed, state["notes"]))
+
+
+def _matrix_state(matrix: ScoreMatrix) -> State:
+    state = {field.name: getattr(matrix, field.name) for field in fields(matrix)}
+    del state["blank"]  # it follows from the dataset
+    return state | {
+        "specs": [asdict(spec) for spec in matrix.specs],
+        "conventions": asdict(matrix.conventions),
+        "blends": [[model, dict(vars(blend))] for model, blend in matrix.blends.items()],
     }
-    result = SearchResult(dataset=dataset, **(state | parsed))
-    shape, labels = (len(result.specs), len(result.folds)), result.labels
+
+
+def _matrix_from(state: State, data: SearchData) -> ScoreMatrix:
+    shape, labels = (len(state["specs"]), len(state["folds"])), state["labels"]
     if (
-        result.matrix.shape != shape
+        state["scores"].shape != shape
         or labels.shape != shape[1:]
+        or len(labels) < len(data.y)
         or not {0, 1} <= set(np.unique(labels))
     ):
         raise OccError("The stored scores do not match their models and rows.")
-    return result
+    parsed: State = {
+        "specs": [Spec(**spec) for spec in state["specs"]],
+        "conventions": Conventions(**state["conventions"]),
+        "background": Background(state["background"]),
+        "blends": {model: Blend(**blend) for model, blend in state["blends"]},
+        "blank": np.pad(data.blank, (0, len(labels) - len(data.y))),
+    }
+    return ScoreMatrix(**(state | parsed))

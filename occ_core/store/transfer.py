@@ -32,7 +32,7 @@ def export_analysis(store: Store, analysis_id: str, target: Path | IO[bytes]) ->
             "complete": search.state == "done",
             "view": search.view,
             "queued": search.queued,
-            "result": result_state(folder.result(search.number)),
+            "result": result_state(folder.result(search.number).record),
         }
         for search in store.searches(analysis_id)
         if search.models
@@ -68,7 +68,7 @@ def import_analysis(store: Store, file: Path | bytes) -> str:
     def fill(folder: Folder) -> None:
         folder.write_data(source, dataset)
         for number, result in results.items():
-            folder.write_result(number, result)
+            folder.write_result(number, result.record)
 
     return store.add(name, dataset, fill, [search for search, _ in found], choices)
 
@@ -77,11 +77,10 @@ def _search(dataset: Dataset, state: State) -> tuple[Search, SearchResult]:
     result = result_from(dataset, state["result"])
     sound = (
         0 < state["number"] < 2**31
-        and np.isfinite(result.matrix).all()
-        and len(result.y) <= len(result.labels)
+        and np.isfinite(result.matrix.scores).all()
         # These two are sizes of work to come, which a small file could make endless.
-        and 0 <= result.folds.min() <= result.folds.max() < len(result.labels)
-        and (result.conventions.thresholds or 0) <= 1000
+        and 0 <= result.matrix.folds.min() <= result.matrix.folds.max() < len(result.matrix.labels)
+        and (result.matrix.conventions.thresholds or 0) <= 1000
     )
     if not sound:
         raise ValueError("The search does not fit its data.")
@@ -90,13 +89,13 @@ def _search(dataset: Dataset, state: State) -> tuple[Search, SearchResult]:
     if "base" in request:
         request = {"base": int(request["base"]), "grid": dict(request["grid"])}
     else:
-        request = {"settings": result.settings.state()}
+        request = {"settings": result.record.settings.state()}
     search = Search(
         analysis="",
         number=int(state["number"]),
         request=_json_object(request),
         state="done" if state["complete"] else "cancelled",
-        models=len(result.specs),
+        models=len(result.matrix.specs),
         view=_json_object(state["view"]),
         queued=_time(state["queued"]),
     )

@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from occ_core.applying.export import safe_csv, scored_csv
+from occ_core.applying.export import safe_csv
+from occ_core.applying.output import write_scored
 from occ_core.applying.scoring import Summary, score_file
+from occ_core.applying.verdicts import RANK_NOTE
 from occ_core.reporting.report import report
 from occ_core.reporting.snippet import snippet
 from occ_core.reporting.summary import flagged_line
@@ -31,35 +33,39 @@ class ScoredFile:
 
 
 def own_rows_panel(current: CurrentResult) -> None:
-    """The rows of the analysis itself. Nothing is fitted until it is asked for."""
+    """The rows of the analysis itself."""
     result, choice = current.result, current.choice
+    with st.spinner("Scoring every row"):
+        scored = current.scored
 
     def csv(wanted: np.ndarray | slice) -> bytes:
-        scored = current.scored()[wanted]
-        return scored_csv(current.rows()[wanted], scored["score"], scored["accepted"])
+        write_scored(out := io.BytesIO(), current.rows()[wanted], scored[wanted])
+        return out.getvalue()
 
     def flagged_csv() -> bytes:
-        return csv((result.dataset.y == 0) & current.scored()["accepted"].to_numpy())
+        return csv((result.dataset.y == 0) & scored["accepted"].to_numpy(bool))
 
     if result.dataset.unlabeled:
         st.markdown(f"**{flagged_line(result, choice)}**")
     st.markdown(
-        "The download has every row and column of your data, in order, plus `score` and "
-        "`accepted` (1 or 0). Rows that the search used get their held-out score.",
+        "The download has every row and column of your data, in order, plus `score`, "
+        "`probability`, `accepted` (1 or 0) and `status`. Rows that the search used get their "
+        "held-out score.",
         help=help_for("held_out"),
     )
+    if not choice.background.is_real:
+        st.caption(RANK_NOTE)
     with st.container(horizontal=True):
         _download(current, "Download scored rows", lambda: csv(slice(None)), "scored.csv", True)
         if result.dataset.unlabeled:
             _download(current, "Only the flagged unlabeled rows", flagged_csv, "flagged.csv")
-    top = top_rows(result, choice.model, PREVIEW_ROWS)
+    top = top_rows(result.dataset.y, scored, PREVIEW_ROWS)
     which = "unlabeled rows" if result.dataset.unlabeled else "rows"
-    among = " among those searched" * (len(result.rows) < len(result.dataset.y))
-    st.caption(f"The {len(top)} {which} with the highest scores{among}:")
+    st.caption(f"The {len(top)} {which} with the highest scores:")
     # Only the file itself has the identifiers, which tell the user what a row is.
     rows = current.rows() if result.dataset.X.size <= QUICK_CELLS else result.dataset.X
     st.dataframe(
-        with_scores(rows, result.rows[top], result.scores[choice.model, top], choice.threshold),
+        with_scores(rows, scored, top),
         height=320,
         hide_index=True,
         placeholder="",
@@ -126,7 +132,7 @@ def take_away_panel(current: CurrentResult, evaluation: Evaluation | None) -> No
         return out.getvalue()
 
     def labeled(table: pd.DataFrame) -> bytes:
-        return safe_csv(table.join(result.parameters, on="model"))
+        return safe_csv(table.join(result.matrix.parameters, on="model"))
 
     first, second, third = st.columns(3, border=True)
     with first:

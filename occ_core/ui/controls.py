@@ -4,11 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from occ_core.figures.parameters import method_title, parameter_values, varied_parameters
+from occ_core.figures.parameters import method_title
 from occ_core.models.spec import ENSEMBLE
-from occ_core.reporting.criteria import Criteria, goals_for
 from occ_core.reporting.summary import NO_BALANCE
+from occ_core.selection.criteria import Criteria
 from occ_core.selection.goals import GOALS
+from occ_core.selection.parameters import parameter_values, varied_parameters
 from occ_core.ui import session
 from occ_core.ui.current import CurrentResult
 from occ_core.ui.text import help_for, plain
@@ -31,12 +32,12 @@ def goal_inputs(current: CurrentResult) -> None:
 
     st.selectbox(
         "Goal",
-        goals_for(current.result),
+        current.result.advisor.goals,
         format_func=lambda name: "Rule: " * GOALS[name].customary + GOALS[name].title,
         help=plain(kind.help),
         **bound("goal", goal.name, aim),
     )
-    if goal.name == "balance" and current.result.background == "artificial":
+    if goal.name == "balance" and not current.result.matrix.background.is_real:
         st.caption(NO_BALANCE)
     if kind.value:
         label, least, most, scale = _TARGETS[kind.value]
@@ -78,19 +79,19 @@ def filter_button(current: CurrentResult) -> None:
     # A changing label would close the popover, so the count stands beside it.
     count = st.empty()
     if filters:
-        count.badge(f"{len(current.candidates.own):,} of {len(result.specs):,} models")
+        count.badge(f"{len(current.candidates.own):,} of {len(result.matrix.specs):,} models")
     popover = st.popover("Filter", icon=":material/filter_list:", key="filter", on_change="rerun")
     if not popover.open:
         return
     # The parameters of all methods together would make a long list of bare letters.
-    tried = [*{spec.method for spec in result.specs} - {ENSEMBLE}]
+    tried = [*{spec.method for spec in result.matrix.specs} - {ENSEMBLE}]
     methods = filters.get("method", tried if len(tried) == 1 else [])
-    varied = [name for method in methods for name in varied_parameters(result, method)]
+    varied = [name for method in methods for name in varied_parameters(result.matrix, method)]
     with popover, st.container(width=380):
         for name in dict.fromkeys(["method", *varied, *filters]):
-            values = parameter_values(result, name)
+            values = parameter_values(result.matrix, name)
             if name != "method" and methods:
-                values = values[result.parameters["method"].isin(methods)]
+                values = values[result.matrix.parameters["method"].isin(methods)]
             allowed = filters.get(name, [])
             st.multiselect(
                 "Method" if name == "method" else plain(name),
@@ -110,7 +111,7 @@ def filter_button(current: CurrentResult) -> None:
 
 def _allow(current: CurrentResult, name: str, values: list[str]) -> None:
     filters = {k: v for k, v in (current.criteria.filters | {name: values}).items() if v}
-    if len(Criteria(filters=filters).models(current.result)):
+    if len(Criteria(filters=filters).models(current.result.matrix)):
         session.set_view(only=filters or None)
     else:
         st.toast("No model has all of these values, so that filter was not applied.")

@@ -1,7 +1,7 @@
 """The result that this tab shows, and everything the pages derive from it, computed once."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -11,14 +11,16 @@ import streamlit as st
 from occ_core import figures
 from occ_core.applying.model import Model
 from occ_core.figures.candidates import Candidates
-from occ_core.figures.parameters import method_title, varied_parameters
+from occ_core.figures.parameters import method_title
 from occ_core.figures.planes import Plane, Surface
 from occ_core.figures.scores import Scores, training_scores
-from occ_core.reporting.criteria import Criteria
+from occ_core.reporting.tables import front_table
 from occ_core.searching.result import SearchResult
 from occ_core.selection.choice import Choice
+from occ_core.selection.criteria import Criteria
 from occ_core.selection.guarantee import Guarantee
-from occ_core.selection.precision import PrecisionCurve
+from occ_core.selection.outlook import Outlook
+from occ_core.selection.parameters import splitting_columns
 from occ_core.selection.subfronts import SubFront
 from occ_core.store.analyses import Store
 from occ_core.store.records import Search
@@ -55,43 +57,43 @@ class CurrentResult:
 
     @cached_property
     def choice(self) -> Choice:
-        return self.kept(("choice", self.criteria), lambda: self.criteria.choice(self.result))
-
-    @property
-    def share(self) -> float | None:
-        return self.choice.positive_share
+        return self.kept(
+            ("choice", self.criteria), lambda: self.criteria.choice(self.result.advisor)
+        )
 
     @cached_property
     def candidates(self) -> Candidates:
         criteria, result = self.criteria, self.result
         return self.kept(
             ("candidates", criteria.filters, criteria.pooled),
-            lambda: figures.candidates_of(result, criteria.models(result), criteria.pooled),
+            lambda: figures.candidates_of(result, criteria.models(result.matrix), criteria.pooled),
         )
 
     def at(self, model: int, threshold: float | None = None) -> "CurrentResult":
         """The same with another pick. The chosen model keeps its threshold unless given one."""
-        if model == self.choice.model and threshold is None:
-            return self
-        return replace(self, criteria=replace(self.criteria, model=model, threshold=threshold))
+        return replace(self, criteria=self.criteria.picking(self.choice, model, threshold))
+
+    def front_table(self) -> pd.DataFrame:
+        criteria = self.criteria
+        return self.kept(
+            ("front table", criteria.filters, criteria.pooled, criteria.share),
+            lambda: front_table(self.result, self.candidates, criteria.share),
+        )
 
     def splits(self) -> list[str]:
-        """What gives several sub-fronts: the method, and parameters."""
-
-        def compute() -> list[str]:
-            models = self.result.without_ensembles(self.criteria.models(self.result))
-            counts = self.result.parameters.iloc[models].nunique()
-            return [
-                name for name in ("method", *varied_parameters(self.result)) if counts[name] > 1
-            ]
-
-        return self.kept(("splits", self.criteria.filters), compute)
+        matrix = self.result.matrix
+        return self.kept(
+            ("splits", self.criteria.filters),
+            lambda: splitting_columns(matrix, self.criteria.models(matrix)),
+        )
 
     def sub_fronts(self, by: str) -> list[SubFront]:
         criteria = self.criteria
         parts = self.kept(
             ("sub-fronts", by, criteria.filters, criteria.pooled),
-            lambda: self.result.sub_fronts(by, criteria.models(self.result), criteria.pooled),
+            lambda: self.result.sub_fronts(
+                by, criteria.models(self.result.matrix), criteria.pooled
+            ),
         )
         return [replace(p, value=method_title(p.value)) for p in parts] if by == "method" else parts
 
@@ -100,24 +102,18 @@ class CurrentResult:
         scores = figures.scores_of(self.result, self.choice.model)
         if not training:
             return scores
-        found = self._of_model("training", lambda: training_scores(self.result, self._refitted()))
+        found = self._of_model("training", lambda: training_scores(self.result, self.model()))
         return replace(scores, training=found)
 
     def curve(self) -> pd.DataFrame:
         return self._of_model("curve", lambda: self.result.curve(self.choice.model))
 
-    def precision(self) -> PrecisionCurve | None:
-        share = self.criteria.share
-        return self._of_model(
-            ("precision", share),
-            lambda: self.result.precision(self.choice.model, positive_share=share),
-        )
+    def outlook(self) -> Outlook:
+        return self.result.advisor.outlook(self.choice.model, self.criteria.share)
 
     def model(self) -> Model:
         """The choice, refitted. Moving the threshold does not fit it again."""
-        model, choice = self._refitted(), self.choice
-        provenance = model.provenance | asdict(choice)
-        return replace(model, threshold=choice.threshold, provenance=provenance)
+        return self.result.fit(self.choice)
 
     def plane(self, columns: tuple[str, ...]) -> Plane:
         dataset = self.result.dataset
@@ -128,7 +124,7 @@ class CurrentResult:
     def surface(self, columns: tuple[str, ...]) -> Surface:
         return self._of_model(
             ("surface", columns),
-            lambda: figures.surface_of(self.plane(columns), self._refitted().score_samples),
+            lambda: figures.surface_of(self.plane(columns), self.model().score_samples),
         )
 
     def importance(self) -> pd.DataFrame:
@@ -140,16 +136,10 @@ class CurrentResult:
             lambda: self.result.guarantee(self.choice, recall, confidence),
         )
 
+    @cached_property
     def scored(self) -> pd.DataFrame:
-        """`score` and `accepted` for every row of the analysis."""
-
-        def compute() -> pd.Series:
-            unseen = len(self.result.rows) < len(self.result.dataset.y)
-            return self.result.scored(self.choice, self._refitted() if unseen else None)["score"]
-
-        score = self._of_model("scored", compute, large=True)
-        accepted = self.result.accepted(score.to_numpy(), self.choice.threshold)
-        return pd.DataFrame({"score": score, "accepted": accepted > 0})
+        """What `Model.apply` gives, for every row of the analysis."""
+        return self.result.scored(self.choice)
 
     def rows(self) -> pd.DataFrame:
         """The rows of the analysis, with their values as they were in the file."""
@@ -160,24 +150,15 @@ class CurrentResult:
         value: Value = (_large if large else _small)(repr((self.search.key, key)), compute)
         return value
 
-    def _refitted(self) -> Model:
-        return self._of_model("model", lambda: self.result.fit(self.choice), large=True)
-
-    def _of_model(self, key: object, compute: Callable[[], Value], large: bool = False) -> Value:
-        return self.kept((self.choice.model, key), compute, large)
+    def _of_model(self, key: object, compute: Callable[[], Value]) -> Value:
+        return self.kept((self.choice.model, key), compute)
 
 
 def require_current() -> CurrentResult:
     """Stops the page, saying what to do next, if there is no result yet."""
     search, result = require_result()
-    criteria = Criteria.from_view(session.view(), result)
-    current = CurrentResult(session.store(), search, result, criteria)
-    if criteria.threshold is None:
-        return current
-    # A named recommendation comes back as a pick, which would be corrected for luck differently.
-    advised = replace(current, criteria=replace(criteria, model=None, threshold=None))
-    same = (advised.choice.model, advised.choice.threshold) == (criteria.model, criteria.threshold)
-    return advised if same else current
+    criteria = Criteria.from_view(session.view(), result.advisor)
+    return CurrentResult(session.store(), search, result, criteria)
 
 
 def pick(model: float | None, threshold: float | None = None) -> None:

@@ -36,16 +36,16 @@ def _labeled_rows(current: CurrentResult) -> tuple[pd.DataFrame, Floats] | None:
         with st.spinner("Fitting the model and scoring the rows"):
             scored = remembered(
                 "test",
-                (identity, current.search.key, current.choice.model),
+                (identity, current.search.key, current.choice.model, current.choice.threshold),
                 lambda: score_table(current.model(), file.data, file.options, file.name),
             )
         for note in scored.notes:
             st.warning(plain(note))
-        return scored.rows, scored.scores
+        return scored.rows, scored.verdicts["score"].to_numpy()
     truth = dataset.roles.truth
     if truth and dataset.unlabeled and st.toggle(plain(f"Use my data's own column “{truth}”")):
         unlabeled = np.flatnonzero(dataset.y == 0)
-        return current.rows().iloc[unlabeled], current.scored()["score"].to_numpy()[unlabeled]
+        return current.rows().iloc[unlabeled], current.scored["score"].to_numpy()[unlabeled]
     return None
 
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from occ_core import figures
 from occ_core.reporting import summary
-from occ_core.reporting.tables import front_table, sub_front_table
+from occ_core.reporting.tables import sub_front_table
 from occ_core.selection.subfronts import SubFront
 from occ_core.ui import session
 from occ_core.ui.charts import chart
@@ -55,7 +55,7 @@ def choice_panel(current: CurrentResult) -> None:
 
 
 def points_table(current: CurrentResult) -> None:
-    table, choice = front_table(current.candidates, current.share), current.choice
+    table, choice = current.front_table(), current.choice
     result_table(
         table,
         "The points of the front",

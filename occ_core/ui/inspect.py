@@ -33,13 +33,11 @@ def histogram_panel(current: CurrentResult, refitted: bool) -> None:
             key=key,
             on_change=lambda: pick(choice.model, st.session_state[key]),
         )
-    threshold_histogram(current.scores(training=refitted), choice, current.precision())
-    hint = " Look for a dip that parts a bump under the positives from the other rows."
-    st.caption(
-        f"Rows right of the line are flagged.{hint * (choice.background == 'unlabeled')} These "
-        "figures are counted on held-out rows; the sentence at the top also allows for luck.",
-        help=help_for("held_out"),
-    )
+    threshold_histogram(current.scores(training=refitted), choice, current.outlook())
+    caption = "Rows right of the line are flagged."
+    if choice.background.hides_positives:
+        caption += " Look for a dip that parts a bump under the positives from the other rows."
+    st.caption(caption, help=help_for("held_out"))
 
 
 def plane_input(current: CurrentResult) -> tuple[str, ...]:
@@ -80,7 +78,7 @@ def compare_panel(current: CurrentResult, columns: tuple[str, ...]) -> None:
     result = current.result
     models = st.multiselect(
         f"Up to {COMPARED} models",
-        range(len(result.specs)),
+        range(len(result.matrix.specs)),
         list(dict.fromkeys([result.best, result.conventional.model])),
         format_func=lambda model: summary.model_line(result, model),
         max_selections=COMPARED,
@@ -108,14 +106,12 @@ def gallery_panel(current: CurrentResult) -> None:
 
 
 def nearest_panel(current: CurrentResult) -> None:
-    result, choice = current.result, current.choice
-    nearest = nearest_rows(result, choice.model, choice.threshold, NEAREST_ROWS)
     st.caption("These are the most doubtful rows. If you can check a few by hand, check these.")
     with st.spinner("Reading the rows"):
-        rows = current.rows()
-    scores = result.scores[choice.model, nearest]
+        rows, scored = current.rows(), current.scored
+    nearest = nearest_rows(current.result.dataset.y, scored, current.choice.threshold, NEAREST_ROWS)
     st.dataframe(
-        with_scores(rows, result.rows[nearest], scores, choice.threshold),
+        with_scores(rows, scored, nearest),
         hide_index=True,
         placeholder="",
         alt="The rows nearest the threshold",

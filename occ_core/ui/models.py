@@ -6,11 +6,12 @@ import streamlit as st
 
 from occ_core import figures
 from occ_core.errors import OccError
-from occ_core.figures.parameters import method_title, ranked_models, scalings, varied_parameters
+from occ_core.figures.parameters import method_title, ranked_models, scalings
 from occ_core.models.catalogue.entry import SCALING, Grid
 from occ_core.models.spec import ENSEMBLE
 from occ_core.reporting.tables import heading, model_table
 from occ_core.searching.plan import extension_plan
+from occ_core.selection.parameters import varied_parameters
 from occ_core.ui import session
 from occ_core.ui.charts import chart
 from occ_core.ui.controls import filter_button
@@ -33,7 +34,7 @@ def models_panel(current: CurrentResult) -> None:
     result_table(
         table,
         "Every model with its metrics",
-        background=current.result.background,
+        background=current.result.matrix.background,
         key="model-table",
         current=table["model"] == current.choice.model,
         on_pick=lambda row: pick(row["model"]),
@@ -55,7 +56,7 @@ def parameters_panel(current: CurrentResult) -> None:
     st.subheader("Parameters", anchor=False)
     inputs = st.container(horizontal=True)
     method = inputs.selectbox("Method", methods, format_func=method_title)
-    varied = varied_parameters(result, method)
+    varied = varied_parameters(result.matrix, method)
     if not varied:
         st.caption("Only one setting of this method was tried.")
         return
@@ -64,7 +65,7 @@ def parameters_panel(current: CurrentResult) -> None:
     others, scaling = set(varied) - {x, y}, None
     if SCALING.name in others:
         scaling = inputs.selectbox("Scaling", scalings(result, method), help=plain(SCALING.help))
-    titles = {name: heading(name, result.background)[0] for name in MAPPED}
+    titles = {name: heading(name, result.matrix.background)[0] for name in MAPPED}
     metric = inputs.selectbox("Metric", titles, format_func=titles.__getitem__)
     heat_map, further = st.columns([2, 1], gap="medium")
     with heat_map:
@@ -82,7 +83,7 @@ def parameters_panel(current: CurrentResult) -> None:
 
 
 def failures_panel(current: CurrentResult) -> None:
-    if failed := current.result.failed:
+    if failed := current.result.record.failed:
         with st.expander(
             f"Models that could not be fitted: {len(failed):,}", icon=":material/error:"
         ):
@@ -108,7 +109,7 @@ def _search_on(current: CurrentResult, method: str) -> None:
 def _extend_button(current: CurrentResult, label: str, grid: Mapping[str, Grid]) -> None:
     if st.button(label, disabled=not session.may_change()):
         try:
-            extension_plan(current.result, grid)  # refuses here, and not as a failed search
+            extension_plan(current.result.record, grid)  # refuses here, and not as a failed search
             session.extend(dict(grid))
         except OccError as error:
             st.info(plain(error))

@@ -6,11 +6,12 @@ import streamlit as st
 
 from occ_core.data.shapes import SHAPES
 from occ_core.errors import OccError
-from occ_core.figures.playground import Example, Trial, trial_figure, trial_of
+from occ_core.figures.playground import TrialPicture, picture_of, trial_figure
 from occ_core.models.catalogue import METHODS
 from occ_core.models.catalogue.entry import Method, Params, Scale
 from occ_core.numerics.distances import typical_squared_distance
 from occ_core.searching.grids import expand
+from occ_core.searching.trial import ToyExample, trial_of
 from occ_core.ui.charts import chart
 from occ_core.ui.parameters import value_input
 from occ_core.ui.text import plain
@@ -35,7 +36,7 @@ def method_input() -> Method:
     return method
 
 
-def example_input(method: Method) -> Example:
+def example_input(method: Method) -> ToyExample:
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         shape = st.selectbox(
             "Example", list(SHAPES), key="playground shape", persist_state="session"
@@ -57,15 +58,15 @@ def example_input(method: Method) -> Example:
         )
         if st.button("New draw", help="Other random rows of the same shape."):
             st.session_state["playground draw"] = st.session_state.get("playground draw", 0) + 1
-    return Example(
+    return ToyExample(
         shape, positives, negatives and usable, st.session_state.get("playground draw", 0)
     )
 
 
-def parameters_input(method: Method, example: Example) -> Params:
+def parameters_input(method: Method, example: ToyExample) -> Params:
     """A control for each parameter. Returns the values that differ from the defaults."""
     # The sliders' steps come from a fixed draw, so that they stay put when the rows change.
-    X, y = Example(example.shape).rows()
+    X, y = ToyExample(example.shape).rows()
     scale = Scale(int((y > 0).sum()), int((y == 0).sum()), 0, 2, typical_squared_distance(X))
     grid = [spec.params for spec in expand(method.name, method.grid(scale))]
     defaults, params = method.estimator().get_params(), {}
@@ -86,26 +87,26 @@ def parameters_input(method: Method, example: Example) -> Params:
 
 
 @st.cache_resource(max_entries=32, show_spinner="Fitting. A method's first use also compiles it.")
-def _trial(name: str, params: Params, example: Example) -> Trial:
-    return trial_of(name, params, example)
+def _picture(name: str, params: Params, example: ToyExample) -> TrialPicture:
+    return picture_of(trial_of(name, params, example))
 
 
-def trial_panel(method: Method, params: Params, example: Example) -> None:
+def trial_panel(method: Method, params: Params, example: ToyExample) -> None:
     try:
-        trial = _trial(method.name, params, example)
+        picture = _picture(method.name, params, example)
     except OccError as error:
         st.warning(plain(str(error)))
         return
     with st.container(horizontal=True, gap="large"):
         st.markdown(
-            f"Finds **{trial.fresh_accepted:.0%}** of new positives",
+            f"Finds **{picture.trial.fresh_accepted:.0%}** of new positives",
             help="The share of further rows of this shape, unseen by the model, that it accepts.",
         )
         st.markdown(
-            f"Accepts **{trial.area_accepted:.0%}** of the area",
+            f"Accepts **{picture.area_accepted:.0%}** of the area",
             help="The share of the picture inside the line. For as many found, less is better.",
         )
     alt = f"The boundary of {method.title} on the example {example.shape}"
-    chart(trial_figure(trial), alt, key="playground", view=repr(example))
+    chart(trial_figure(picture), alt, key="playground", view=repr(example))
     arguments = "".join(f", {name}={value!r}" for name, value in params.items())
     st.code(f"occ.make({method.name!r}{arguments}).fit(X, y)", wrap_lines=True)

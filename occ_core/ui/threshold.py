@@ -10,21 +10,20 @@ from occ_core import figures
 from occ_core.figures.scores import Scores
 from occ_core.figures.theme import CHOICE
 from occ_core.reporting.glossary import GLOSSARY
-from occ_core.reporting.summary import FLAGGED, ppp_term
 from occ_core.selection.choice import Choice, percent
-from occ_core.selection.precision import PrecisionCurve
+from occ_core.selection.outlook import Outlook
 from occ_core.ui.charts import component, figure_data, web_file
 from occ_core.ui.current import pick
 
 KEY = "threshold-histogram"
 
 
-def threshold_histogram(scores: Scores, choice: Choice, precision: PrecisionCurve | None) -> None:
+def threshold_histogram(scores: Scores, choice: Choice, outlook: Outlook) -> None:
     def released() -> None:
         if (threshold := st.session_state[KEY].threshold) is not None:
             pick(choice.model, threshold)
 
-    stops, place = scores.stops(choice.threshold, precision)
+    stops, place = scores.stops(choice.threshold, outlook)
     data = figure_data(figures.histogram_figure(scores), "Histogram of the chosen model's scores")
     data |= {
         "thresholds": stops["threshold"].tolist(),
@@ -47,19 +46,14 @@ def _readouts(scores: Scores, stops: pd.DataFrame) -> list[dict[str, Any]]:
             "details": [*details],
         }
 
-    background = scores.background
-    about = "about " * (len(scores.others) < scores.others_total)
+    wording = scores.background.wording
+    about = "about " if len(scores.others) < scores.others_total else ""
     hits = (f"{count:,} of {len(scores.positives):,} held out" for count in stops["hits"])
     flagged = (f"{about}{count:,} of {scores.others_total:,}" for count in stops["flagged"])
     readouts = [
         readout("threshold", "Threshold", [""] * len(stops), "threshold"),
-        readout("tpr", "Positives found (TPR)", hits, "tpr"),
-        readout(
-            ppp_term(background),
-            FLAGGED[background] + " (PPP)" * (background == "unlabeled"),
-            flagged,
-            "ppp",
-        ),
+        readout("recall", "Positives found", hits, "recall"),
+        readout(wording.term, wording.title, flagged, "ppp"),
     ]
     if "precision" in stops:
         right = (f"about {count:,.0f} positives" for count in stops["right"])

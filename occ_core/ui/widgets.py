@@ -7,10 +7,11 @@ import pandas as pd
 import streamlit as st
 
 from occ_core.reporting.tables import heading
+from occ_core.selection.background import Background
 from occ_core.ui.text import help_for
 
 _FORMATS = {
-    **dict.fromkeys(["tpr", "ppp", "precision"], "percent"),
+    **dict.fromkeys(["tpr", "recall", "ppp", "pooled_ppp", "precision"], "percent"),
     **dict.fromkeys(["f1", "puAuc", "puP", "puF1"], "%.3f"),
     **dict.fromkeys(["puF", "pn"], "%.2f"),
     **dict.fromkeys(["threshold", "own"], "%.4g"),
@@ -30,7 +31,7 @@ def result_table(
     table: pd.DataFrame,
     alt: str,
     *,
-    background: str,
+    background: Background,
     key: str,
     current: pd.Series,
     on_pick: Callable[[pd.Series], None],
@@ -63,7 +64,7 @@ def result_table(
     )
 
 
-def _column(name: str, background: str) -> Any:
+def _column(name: str, background: Background) -> Any:
     metric = name.removesuffix("SD")
     title, term = heading(metric, background)
     if metric != name:

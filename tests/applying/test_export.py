@@ -1,8 +1,10 @@
+import io
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from occ_core.applying.export import safe_csv, scored_csv
+from occ_core.applying.export import safe_csv
 from occ_core.applying.output import write_scored
 from occ_core.data.table import read_rows
 from tests.data.tables import rows_of
@@ -44,7 +46,8 @@ def test_any_kind_of_column():
 
 def test_large_whole_numbers_beside_a_gap_stay_exact():
     rows = read_rows(pd.DataFrame({"key": pd.array([2**60 + 1, None])}).to_parquet())
-    assert rows_of(scored_csv(rows, [0.25, -1.0], [True, False])) == [
+    write_scored(out := io.BytesIO(), rows, pd.DataFrame({"score": [0.25, -1], "accepted": [1, 0]}))
+    assert rows_of(out.getvalue()) == [
         ["key", "score", "accepted"],
         [str(2**60 + 1), "0.25", "1"],
         ["", "-1", "0"],
@@ -55,5 +58,6 @@ def test_large_whole_numbers_beside_a_gap_stay_exact():
     ("name", "read"), [("a.csv.gz", pd.read_csv), ("a.parquet", pd.read_parquet)]
 )
 def test_rows_in_memory_are_written_in_the_format_of_the_name(tmp_path, name, read):
-    write_scored(tmp_path / name, read_rows(b"tree,x\noak,a\nelm,b\n"), [0.5, -1.0], [True, False])
+    added = pd.DataFrame({"score": [0.5, -1.0], "accepted": [1, 0]})
+    write_scored(tmp_path / name, read_rows(b"tree,x\noak,a\nelm,b\n"), added)
     assert read(tmp_path / name).to_numpy().tolist() == [["oak", "a", 0.5, 1], ["elm", "b", -1, 0]]

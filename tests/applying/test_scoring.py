@@ -6,13 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import occ_core as occ
 from occ_core.applying.scoring import score_file, score_table
+from occ_core.applying.verdicts import COLUMNS
 from occ_core.data.options import ReadOptions
 from occ_core.data.reading import delimited
 from occ_core.errors import OccError
-from occ_core.searching.plan import make_plan
-from occ_core.searching.run import assemble, run_plan
-from occ_core.searching.settings import Settings
 from tests.data.tables import dataset_of, rows_of, survey, to_csv, to_xlsx
 
 ROWS = survey(120).assign(zone=np.resize(["007", "012", "120"], 120), soil=np.resize([1, 2], 120))
@@ -28,8 +27,7 @@ def dataset():
 
 @pytest.fixture(scope="module")
 def model(dataset):
-    plan = make_plan(dataset, Settings(methods=("gauss_dd",)))
-    return assemble(plan, {task.key: result for task, result in run_plan(plan)}).fit()
+    return occ.search(dataset, methods=["gauss_dd"]).fit()
 
 
 @pytest.fixture
@@ -61,7 +59,7 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_any_form_scores_like_the_training_rows(model, dataset, form):
     result = scored(model, FORMS[form])
-    np.testing.assert_allclose(result.scores, model.score_samples(dataset.X), rtol=1e-9)
+    np.testing.assert_allclose(result.verdicts["score"], model.score_samples(dataset.X), rtol=1e-9)
     assert not any("unlike" in note or "unseen" in note for note in result.notes)
 
 
@@ -73,11 +71,11 @@ def test_batches_do_not_show_even_where_a_column_is_blank(model, request):
     request.getfixturevalue("small_batches")
     summary = score_file(model, text.encode(), out := io.BytesIO(), progress=shares.append)
     np.testing.assert_allclose(
-        [float(row[-2]) for row in rows_of(out.getvalue())[1:]], whole.scores
+        [float(row[-4]) for row in rows_of(out.getvalue())[1:]], whole.verdicts["score"]
     )
     assert (summary.rows, summary.accepted, summary.notes) == (
         120,
-        whole.accepted.sum(),
+        whole.verdicts["accepted"].sum(),
         whole.notes,
     )
     assert len(shares) > 10
@@ -88,9 +86,9 @@ def test_batches_do_not_show_even_where_a_column_is_blank(model, request):
 def test_the_training_file_settles_what_a_new_one_leaves_open(model):
     row = NEW[:1].assign(depth=2, mass=1234, count=5, day=pd.Timestamp("2024-02-01"))
     german = to_csv(row.assign(mass="1.234", day="01/02/2024"), sep=";")
-    assert scored(model, german).scores == scored(model, row).scores
+    assert scored(model, german).verdicts.equals(scored(model, row).verdicts)
     english = to_csv(row.assign(mass="1.234"))
-    assert scored(model, english).scores == scored(model, row.assign(mass="1.2340")).scores
+    assert scored(model, english).verdicts.equals(scored(model, row.assign(mass="1.2340")).verdicts)
 
 
 def test_every_row_comes_out_in_order_with_its_values_as_they_were(model):
@@ -98,9 +96,9 @@ def test_every_row_comes_out_in_order_with_its_values_as_they_were(model):
     data = to_csv(frame, float_format="%.3f").replace("blank", "note", 1).encode()
     score_file(model, data, out := io.BytesIO())
     written = rows_of(out.getvalue())
-    assert [row[:-2] for row in written] == rows_of(data)
-    assert written[0][-2:] == ["score", "accepted"]
-    assert all(row[-1] == str(int(float(row[-2]) >= model.threshold)) for row in written[1:])
+    assert [row[:-4] for row in written] == rows_of(data)
+    assert written[0][-4:] == COLUMNS
+    assert all(row[-2] == str(int(float(row[-4]) >= model.threshold)) for row in written[1:])
 
 
 @pytest.mark.parametrize(
@@ -114,27 +112,28 @@ def test_empty_rows_keep_their_places_and_are_not_accepted(model, small_batches,
     written = pd.read_csv(io.BytesIO(out.getvalue()))
     np.testing.assert_array_equal(written["depth"], NEW["depth"].mask(empty))
     assert written["accepted"].tolist() == (~empty).tolist()
-    assert any("all blank in 72 rows" in note for note in summary.notes)
+    assert any("too many gaps to judge 72 rows" in note for note in summary.notes)
 
 
 def test_a_last_row_called_total_comes_out(model):
     data = to_csv(NEW).encode() + b"Total,12.5,99.1,7,,,,\n"
     score_file(model, data, out := io.BytesIO())
-    assert [row[:-2] for row in rows_of(out.getvalue())] == rows_of(data)
+    assert [row[:-4] for row in rows_of(out.getvalue())] == rows_of(data)
 
 
 def test_a_row_of_no_data_codes_is_not_accepted(model):
-    rows = NEW[:2].assign(site=None, zone=None, soil=None, day=None, wet=None, count=-9999)
-    rows = rows.assign(depth=-9999, mass=[-9999, 500])
-    assert scored(replace(model, threshold=-np.inf), rows).accepted.tolist() == [False, True]
+    rows = NEW[:2].assign(count=-9999)
+    rows.loc[0, ["site", "zone", "soil", "day"]] = None
+    rows = rows.assign(depth=[-9999, 2.5], mass=[-9999, 500], wet=[None, True])
+    assert scored(replace(model, threshold=-np.inf), rows).verdicts["accepted"].tolist() == [0, 1]
 
 
 def test_input_columns_called_score_and_accepted_are_kept(model):
     data = to_csv(NEW.assign(score=5, accepted="maybe", input_score=6)).encode()
     summary = score_file(model, data, out := io.BytesIO())
     header, first, *_ = rows_of(out.getvalue())
-    assert header[-5:] == ["input_score_2", "input_accepted", "input_score", "score", "accepted"]
-    assert first[-5:-2] == ["5", "maybe", "6"]
+    assert header[-7:] == ["input_score_2", "input_accepted", "input_score", *COLUMNS]
+    assert first[-7:-4] == ["5", "maybe", "6"]
     assert "input_" in summary.notes[0]
 
 
@@ -149,7 +148,7 @@ def test_input_columns_called_score_and_accepted_are_kept(model):
 )
 def test_the_name_picks_the_format(model, tmp_path, small_batches, name, read):
     score_file(model, gzip.compress(to_csv(NEW).encode()), tmp_path / name)
-    np.testing.assert_allclose(read(tmp_path / name)["score"], scored(model, NEW).scores)
+    np.testing.assert_allclose(read(tmp_path / name)["score"], scored(model, NEW).verdicts["score"])
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,9 @@ def test_landsat_from_upload_to_scored_rows(page, server, tmp_path):
 
     driving.open_tab(page, "Apply")
     scored = pd.read_csv(driving.download(page, "Download scored rows"), keep_default_na=False)
-    pd.testing.assert_frame_equal(scored.drop(columns=["score", "accepted"]), table)
+    pd.testing.assert_frame_equal(
+        scored.drop(columns=["score", "probability", "accepted", "status"]), table
+    )
     assert (scored["accepted"] == (scored["score"] >= threshold)).all()
     unlabeled = scored[scored["label"] == ""]
     assert flagged == f"{unlabeled['accepted'].sum():,} of {len(unlabeled):,}"

@@ -3,8 +3,9 @@ import pytest
 
 import occ_core as occ
 from occ_core import figures
-from occ_core.figures.parameters import scalings, varied_parameters
+from occ_core.figures.parameters import scalings
 from occ_core.figures.scores import Scores
+from occ_core.selection.parameters import varied_parameters
 from tests.scenes import blobs, small_result, source_of
 
 
@@ -23,8 +24,10 @@ def test_every_point_lies_where_its_model_and_threshold_put_it(result, name, poo
     points = trace(figures.front_figure(figures.candidates_of(result, pooled=pooled)), name)
     model, threshold = np.transpose(points.customdata)
     accepted = result.scores[model.astype(int)] >= threshold[:, None]
-    counted = accepted if pooled else accepted[:, result.y == 0]
-    np.testing.assert_allclose(points.y, accepted[:, result.y == 1].mean(axis=1), atol=1e-6)
+    counted = accepted if pooled else accepted[:, result.dataset.y[result.rows] == 0]
+    np.testing.assert_allclose(
+        points.y, accepted[:, result.dataset.y[result.rows] == 1].mean(axis=1), atol=1e-6
+    )
     np.testing.assert_allclose(points.x, counted.mean(axis=1), atol=1e-6)
 
 
@@ -54,11 +57,11 @@ def test_a_filter_limits_the_candidates(result):
 def test_every_stop_of_the_slider_counts_all_rows(result):
     choice = result.recommend()
     scores = figures.scores_of(result, choice.model)
-    stops, place = scores.stops(choice.threshold, result.precision(choice.model))
+    stops, place = scores.stops(choice.threshold, result.advisor.outlook(choice.model))
     assert stops["precision"][place] == pytest.approx(choice.precision.value)
     accepted = result.scores[choice.model] >= stops[["threshold"]].to_numpy()
-    assert (stops["hits"] == accepted[:, result.y == 1].sum(axis=1)).all()
-    assert (stops["flagged"] == accepted[:, result.y == 0].sum(axis=1)).all()
+    assert (stops["hits"] == accepted[:, result.dataset.y[result.rows] == 1].sum(axis=1)).all()
+    assert (stops["flagged"] == accepted[:, result.dataset.y[result.rows] == 0].sum(axis=1)).all()
     assert stops["threshold"][place] == choice.threshold
     assert stops["threshold"].is_monotonic_increasing
 
@@ -79,7 +82,7 @@ def test_a_long_tail_does_not_squeeze_the_positives():
 
 
 def test_a_heat_map_cell_holds_its_best_model(result):
-    assert varied_parameters(result, "biased_svm") == ["gamma", "c_unlabeled"]
+    assert varied_parameters(result.matrix, "biased_svm") == ["gamma", "c_unlabeled"]
     grid = figures.parameter_grid(result, "biased_svm", "gamma", metric="puAuc")
     best = result.models.groupby("gamma")["puAuc"].max()
     assert grid.x_values == ["0.02", "0.1", "0.5"]

@@ -11,6 +11,7 @@ from distributed import Client
 from occ_core.errors import OccError
 from occ_core.searching import cluster
 from occ_core.searching.plan import make_plan
+from occ_core.searching.result import SearchResult
 from occ_core.searching.run import assemble, run_plan, run_search
 from occ_core.store.analyses import Store
 from tests.browser.servers import Server, free_port, wait_for
@@ -63,7 +64,7 @@ def test_two_workers_give_the_local_result_from_one_copy_of_the_data_each(dask):
         return sum(key.startswith("SearchData") for key in keys)
 
     dask.workers(2)
-    result = run_search(make_plan(SOURCE.dataset(), LONG), scheduler=dask.address)
+    result = SearchResult(run_search(make_plan(SOURCE.dataset(), LONG), scheduler=dask.address))
     assert_same_result(result, uninterrupted(LONG))
     # One worker has the data from us, and the other from that one.
     assert sorted(dask.client.run(copies_sent).values()) == [0, 1]
@@ -96,7 +97,7 @@ def test_workers_killed_midway_change_nothing(dask, killed):
                 worker.kill()
                 worker.wait()
             dask.workers(1)
-    assert_same_result(assemble(plan, done), uninterrupted(LONG))
+    assert_same_result(SearchResult(assemble(plan, done)), uninterrupted(LONG))
 
 
 def test_a_scheduler_that_dies_ends_the_search(dask, monkeypatch):

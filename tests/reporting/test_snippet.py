@@ -8,11 +8,11 @@ from occ_core.data.examples import EXAMPLES
 from occ_core.data.options import ReadOptions
 from occ_core.data.roles import Roles
 from occ_core.data.source import File, Source
-from occ_core.reporting.criteria import Criteria
 from occ_core.reporting.snippet import snippet
 from occ_core.searching.plan import extension_plan, make_plan
 from occ_core.searching.run import assemble, run_plan
 from occ_core.searching.settings import Settings
+from occ_core.selection.criteria import Criteria
 from occ_core.store.analyses import Store
 from tests.scenes import GRID, MARKUP, blobs, searched, source_of
 
@@ -26,23 +26,23 @@ def store(tmp_path, monkeypatch):
 def finish(store, analysis, number, plan, skipped=None):
     """Do the worker's job. Skipping a method's tasks is what cancelling does."""
     done = {t.key: result for t, result in run_plan(plan) if t.specs[0].method != skipped}
-    result = assemble(plan, done)
-    store.folder(analysis).write_result(number, result)
+    record = assemble(plan, done)
+    store.folder(analysis).write_result(number, record)
     state = "cancelled" if skipped else "done"
-    store.queue.end(store.search(analysis, number), state, len(result.specs))
-    return result
+    store.queue.end(store.search(analysis, number), state, len(record.matrix.specs))
+    return record
 
 
 def check_repeats(store, analysis, view):
     source, result = store.source(analysis), store.result(analysis)
     for file in filter(None, (source.file, source.unlabeled)):
         Path(file.name).write_bytes(file.data)
-    criteria = Criteria.from_view(view, result)
+    criteria = Criteria.from_view(view, result.advisor)
     code, names = snippet(store, store.search(analysis), criteria), {}
     exec(code, names)
     np.testing.assert_array_equal(names["result"].scores, result.scores)
-    assert names["choice"] == criteria.choice(result)
-    assert names["scored"].equals(result.scored(criteria.choice(result)))
+    assert names["choice"] == criteria.choice(result.advisor)
+    assert names["scored"].equals(result.scored(criteria.choice(result.advisor)))
     return code
 
 

@@ -51,7 +51,7 @@ def test_only_an_entered_share_is_called_one(result):
     clipped = replace(result.recommend(), precision=Estimate(1.0, 1.0, 1.0))
     assert details(clipped)["precision"] == ""
     entered = details(result.recommend(positive_share=0.2))
-    assert entered["share"] == "from the share you entered"
+    assert entered["share"] == "as you entered"
     assert "%" in entered["precision"]  # where the positives lie is still unsure
 
 
@@ -67,11 +67,11 @@ def test_with_no_row_flagged_there_is_no_precision():
     table["x"] += 50 * table["label"]
     apart = one_model(table)
     choice = apart.recommend("lowest")
-    assert list(details(choice)) == ["tpr", "ppp", "share", "unfound"]
+    assert list(details(choice)) == ["recall", "ppp", "share", "unfound"]
     assert "F1" not in summary.choice_line(apart, choice)
-    front = tables.front_table(figures.candidates_of(apart), 0.1)
+    front = tables.front_table(apart, figures.candidates_of(apart), 0.1)
     assert front["precision"].isna().tolist() == [True]
-    stops, _ = figures.scores_of(apart, 0).stops(choice.threshold, apart.precision(0))
+    stops, _ = figures.scores_of(apart, 0).stops(choice.threshold, apart.advisor.outlook(0))
     assert (stops["precision"].isna() == (stops["flagged"] == 0)).all()
     assert summary.ties_line(apart, 0) == "This is the only model of the search."
 
@@ -92,8 +92,10 @@ def test_the_count_of_flagged_rows_is_that_of_the_download(result):
 
 def test_the_doubtful_rows_are_unlabeled_ones(result):
     distance = np.abs(result.scores[0] - 0.1)
-    nearest = tables.nearest_rows(result, 0, 0.1, 100)
-    np.testing.assert_array_equal(distance[nearest], np.sort(distance[result.y == 0])[:100])
+    nearest = tables.nearest_rows(result.dataset.y, result.scored(result.choose(0, 0.1)), 0.1, 100)
+    np.testing.assert_array_equal(
+        distance[nearest], np.sort(distance[result.dataset.y[result.rows] == 0])[:100]
+    )
 
 
 def test_a_test_is_reported_in_percent_and_counts(result):

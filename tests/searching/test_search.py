@@ -10,6 +10,7 @@ import occ_core as occ
 from occ_core.data.dataset import Dataset
 from occ_core.searching import sampling
 from occ_core.searching.plan import make_plan
+from occ_core.searching.result import SearchResult
 from occ_core.searching.run import assemble, run_plan
 from occ_core.searching.settings import Settings
 from occ_core.store.results import result_from, result_state
@@ -65,14 +66,16 @@ def test_one_seed_gives_one_result_for_any_number_of_workers(result):
     X, y, _ = blobs()
     for n_jobs in (1, 3):
         np.testing.assert_array_equal(occ.search(X, y, n_jobs=n_jobs).scores, result.scores)
-    assert not np.array_equal(occ.search(X, y, preset="quick", random_state=1).folds, result.folds)
+    assert not np.array_equal(
+        occ.search(X, y, preset="quick", random_state=1).matrix.folds, result.matrix.folds
+    )
 
 
 def test_folds_are_stratified_and_progress_reaches_one():
     shares = []
     found = occ.search(*blobs()[:2], methods=["gauss_dd"], folds=6, progress=shares.append)
-    assert np.bincount(found.folds[found.y == 1]).tolist() == [10] * 6
-    assert np.bincount(found.folds[found.y == 0]).tolist() == [50] * 6
+    assert np.bincount(found.matrix.folds[found.dataset.y[found.rows] == 1]).tolist() == [10] * 6
+    assert np.bincount(found.matrix.folds[found.dataset.y[found.rows] == 0]).tolist() == [50] * 6
     assert shares == sorted(shares) and shares[-1] == 1
 
 
@@ -138,14 +141,16 @@ def test_searched_rows_are_scored_by_models_that_did_not_see_them(result):
     choice = result.recommend()
     scored = result.scored(choice)
     np.testing.assert_array_equal(scored["score"], result.scores[choice.model])
-    assert scored["accepted"][result.y == 0].mean() == choice.ppp
+    assert scored["accepted"][result.dataset.y[result.rows] == 0].mean() == choice.ppp
 
 
 def test_a_large_table_is_sampled_and_every_row_is_still_scored(monkeypatch):
     monkeypatch.setattr(sampling, "MAX_CELLS", 1)
     X, y, truth = blobs(100, 6000)
     found = occ.search(X, y, methods=["logistic"])
-    assert (found.y == 1).sum() == 100 and found.scores.shape[1] == sampling.MIN_ROWS
+    assert (found.dataset.y[found.rows] == 1).sum() == 100 and found.scores.shape[
+        1
+    ] == sampling.MIN_ROWS
     assert any("sample" in note for note in found.notes)
     right = found.scored(found.recommend())["accepted"] == truth
     unseen = np.delete(right, found.rows)
@@ -178,14 +183,14 @@ def test_a_stopped_search_keeps_its_whole_models():
     plan = make_plan(Dataset.from_arrays(X, y), Settings(methods=["knndd", "logistic"]))
     done = {task.key: outcome for task, outcome in run_plan(plan)}
     del done[next(task.key for task in plan.tasks if task.specs[0].method == "knndd")]
-    partial = assemble(plan, done)
+    partial = SearchResult(assemble(plan, done))
     assert set(partial.models["method"]) == {"logistic"}
     assert "unfinished" in partial.notes[-1]
     assert len(list(run_plan(plan, done=done))) == 1
 
 
 def test_a_result_survives_its_state(result):
-    again = result_from(result.dataset, result_state(result))
+    again = result_from(result.dataset, result_state(result.record))
     assert again.recommend() == result.recommend()
     pd.testing.assert_frame_equal(again.models, result.models)
 
@@ -193,8 +198,8 @@ def test_a_result_survives_its_state(result):
 def test_reserved_positives_stay_out_of_the_search_and_back_a_guarantee():
     X, y, _ = blobs(120)
     found = occ.search(X, y, methods=["gauss_dd"], reserve=40)
-    assert (found.y == 1).sum() == 80
-    assert not set(found.rows) & set(found.sample.reserved)
+    assert (found.dataset.y[found.rows] == 1).sum() == 80
+    assert not set(found.rows) & set(found.record.sample.reserved)
     choice = found.recommend()
     promise = found.guarantee(choice, recall=0.9)
     fresh = found.fit(choice).score_samples(blobs(3000, 0, seed=3)[0])
@@ -207,7 +212,7 @@ def test_a_reserved_positive_takes_its_group_with_it():
     X, y, _ = blobs(120)
     groups = np.arange(len(y)) % 60
     found = occ.search(X, y, methods=["gauss_dd"], groups=groups, reserve=30)
-    reserved = groups[found.sample.reserved]
+    reserved = groups[found.record.sample.reserved]
     assert len(set(reserved)) == 30
     assert not set(reserved) & set(groups[found.rows])
 
@@ -216,7 +221,7 @@ def test_positives_alone_are_set_against_artificial_outliers():
     X = blobs(200, 0)[0]
     found = occ.search(X, grid={"parzen_dd": {"h": [0.03, 1.0]}})
     choice = found.recommend()
-    assert found.consistent.tolist() == [False, True]
+    assert found.matrix.consistent.tolist() == [False, True]
     assert found.scores.shape == (2, 200)
     assert (choice.model, choice.background, choice.positive_share) == (1, "artificial", None)
     fresh = found.fit(choice).predict(blobs(3000, 0, seed=4)[0])
@@ -273,7 +278,7 @@ def test_copies_of_a_reserved_positive_leave_the_search_with_it():
     X, y, _ = blobs(80)
     tripled = np.r_[np.arange(len(y)), np.tile(np.arange(80), 2)]
     found = occ.search(X.iloc[tripled], y[tripled], methods=["gauss_dd"], reserve=29)
-    reserved = set(tripled[found.sample.reserved])
+    reserved = set(tripled[found.record.sample.reserved])
     assert len(reserved) == 29
     assert not reserved & set(tripled[found.rows])
 

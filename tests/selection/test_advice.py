@@ -124,6 +124,7 @@ def test_figures_stay_sane_on_awkward_scores():
             assert 0 <= estimate.low <= estimate.value <= estimate.high <= 1
 
 
+@pytest.mark.slow
 def test_intervals_cover_and_the_luck_of_the_front_is_taken_off():
     rng = np.random.default_rng(4)
     covered, raw, corrected = [], [], []
@@ -133,7 +134,7 @@ def test_intervals_cover_and_the_luck_of_the_front_is_taken_off():
         estimates = choice.expected_tpr, choice.expected_ppp, choice.share
         truths = *true_rates(choice.threshold), 0.2
         covered.append([e.low <= t <= e.high for e, t in zip(estimates, truths, strict=True)])
-        front = result.front()
+        front = result.matrix.front()
         point = front[front["tpr"] >= 0.8].iloc[-1]
         picked = result.choose(int(point["model"]), point["threshold"])
         raw.append(picked.tpr - true_rates(picked.threshold)[0])
@@ -146,7 +147,7 @@ def test_the_band_holds_the_true_curve():
     rng = np.random.default_rng(5)
     inside = []
     for _ in range(20):
-        band = advisor(*noisy_models(rng, models=5)[:2]).band().query("0.1 < tpr < 0.95")
+        band = advisor(*noisy_models(rng, models=5)[:2]).ranking.band().query("0.1 < tpr < 0.95")
         ppp = true_rates(3 + norm.isf(band["tpr"]))[1]
         inside.append(((band["low"] <= ppp) & (ppp <= band["high"])).mean())
     assert np.mean(inside) > 0.85
@@ -156,7 +157,7 @@ def test_equal_models_are_tied_and_a_worse_one_is_not():
     rng = np.random.default_rng(6)
     scores, y, _ = noisy_models(rng, models=8, noise=0.2)
     scores[0] += 2 * rng.normal(size=len(y))
-    tied = advisor(scores, y).tied
+    tied = advisor(scores, y).ranking.tied
     assert 0 not in tied
     assert len(tied) >= 4
 
@@ -170,9 +171,9 @@ def test_the_order_among_sure_positives_costs_nothing():
 def test_a_blend_of_noisy_models_beats_each():
     scores, y, truth = noisy_models(np.random.default_rng(7), models=4, gap=2, noise=0.9)
     scores *= np.array([1e-6, 1, 50, 1e6])[:, None]
-    blend = advisor(scores, y).best_blend()
+    blend = advisor(scores, y).ranking.best_blend()
     with_blend = np.r_[scores, blend.combine(scores[blend.members])[None]]
-    assert advisor(with_blend, truth.astype(int)).curves.auc.argmax() == 4
+    assert advisor(with_blend, truth.astype(int)).matrix.curves.auc.argmax() == 4
 
 
 @pytest.mark.parametrize("share", [0.02, 0.1, 0.5])

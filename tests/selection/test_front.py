@@ -4,7 +4,7 @@ from sklearn.metrics import roc_auc_score
 
 from occ_core.errors import OccError
 from occ_core.models.spec import Spec
-from tests.selection.matrices import advisor, noisy_models
+from tests.selection.matrices import matrix, noisy_models
 
 
 def awkward_matrix(rng):
@@ -33,7 +33,7 @@ def test_front_equals_brute_force_for_any_subset(pooled):
     for _ in range(200):
         scores, y = awkward_matrix(rng)
         subset = rng.permutation(len(scores))[: rng.integers(1, len(scores) + 1)]
-        front = advisor(scores, y).front(subset, pooled)
+        front = matrix(scores, y).front(subset, pooled)
         points = list(zip(front["tpr"], front["ppp"], strict=True))
         assert points == sorted(brute_force_front(scores[subset], y, pooled), reverse=True)
         assert set(front["model"]) <= set(subset)
@@ -46,16 +46,16 @@ def test_auc_equals_scikit_learns():
     for _ in range(30):
         scores, y = awkward_matrix(rng)
         expected = [roc_auc_score(y[y >= 0], row[y >= 0]) for row in scores]
-        np.testing.assert_allclose(advisor(scores, y).curves.auc, expected)
+        np.testing.assert_allclose(matrix(scores, y).curves.auc, expected)
 
 
 def test_a_cut_lies_inside_the_gap_below_its_score():
-    front = advisor([4.0, 3.0, 1.0, 0.0], [1, 1, 0, 0]).front()
+    front = matrix([4.0, 3.0, 1.0, 0.0], [1, 1, 0, 0]).front()
     assert front[["threshold", "tpr", "ppp"]].to_numpy().tolist() == [[2.0, 1.0, 0.0]]
 
 
 def test_metrics_of_a_worked_cut():
-    cuts = advisor([9, 8, 5, 1, 7, 4, 3, 2, 0], [1, 1, 1, 1, 0, 0, 0, 0, 0]).candidates()
+    cuts = matrix([9, 8, 5, 1, 7, 4, 3, 2, 0], [1, 1, 1, 1, 0, 0, 0, 0, 0]).candidates()
     cut = cuts[cuts["tpr"] == 0.75].iloc[0]
     expected = {"ppp": 0.2, "puP": 0.75, "puF": 0.75**2 / 0.2, "puF1": 0.75, "pn": 1}
     assert cut[list(expected)].to_dict() == pytest.approx(expected)
@@ -63,7 +63,7 @@ def test_metrics_of_a_worked_cut():
 
 def test_sub_fronts_count_the_default_scaling_and_no_ensemble():
     specs = [Spec("logistic"), Spec("logistic", {"scaling": "rank"}), Spec("ensemble")]
-    result = advisor(np.random.default_rng(0).normal(size=(3, 40)), np.arange(40) < 10, specs=specs)
+    result = matrix(np.random.default_rng(0).normal(size=(3, 40)), np.arange(40) < 10, specs=specs)
     assert [part.value for part in result.sub_fronts("scaling")] == ["all", "rank"]
     assert [(part.value, part.fits_saved) for part in result.sub_fronts()] == [("logistic", 0)]
 
@@ -72,7 +72,7 @@ def test_sub_fronts_say_what_fixing_a_value_loses():
     scores, y, _ = noisy_models(np.random.default_rng(2), models=4)
     scores[2:] = np.random.default_rng(3).normal(size=scores[2:].shape)
     specs = [Spec("knndd", {"variant": v, "k": k}) for v in ("kappa", "delta") for k in (1, 2)]
-    good, useless = advisor(scores, y, specs=specs).sub_fronts("variant")
+    good, useless = matrix(scores, y, specs=specs).sub_fronts("variant")
     assert (good.value, good.models.tolist(), good.fits_saved) == ("kappa", [0, 1], 10)
     assert good.mean_loss == 0
     assert useless.mean_loss > 0.3
@@ -81,4 +81,4 @@ def test_sub_fronts_say_what_fixing_a_value_loses():
 @pytest.mark.parametrize("subset", [[], [7], [False, False]])
 def test_an_impossible_subset_is_named(subset):
     with pytest.raises(OccError, match=r"[Mm]odel"):
-        advisor(np.eye(2), [1, 0]).front(subset)
+        matrix(np.eye(2), [1, 0]).front(subset)

@@ -6,9 +6,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from occ_core.searching.result import ONECLASS
+from occ_core.searching.run import ONECLASS
+from occ_core.selection.advisor import Advisor
 from occ_core.selection.metrics import counts_at, cut_metrics
-from tests.selection.matrices import advisor
+from occ_core.selection.ranking import Ranking
+from tests.selection.matrices import matrix
 
 REFERENCE = Path(__file__).parents[1] / "reference" / "oneclass"
 CUT_METRICS = ["tpr", "ppp", "puP", "puF", "puF1"]
@@ -27,7 +29,7 @@ def stored(request):
     train = pd.read_csv(REFERENCE / "train.csv")
     scores = reference(request.param, "scores").drop(columns="modrow")
     y = (train["label"] == "pos").astype(int)
-    return request.param, advisor(scores, y, folds=train["fold"], conventions=ONECLASS)
+    return request.param, matrix(scores, y, folds=train["fold"], conventions=ONECLASS)
 
 
 def test_metrics_at_the_models_own_threshold(stored):
@@ -60,7 +62,7 @@ def test_candidates(stored):
 def test_pn_of_a_candidate(stored):
     """oneClass repeats the pn of threshold 0 for all of a model's candidates; ours is the cut's."""
     method, result = stored
-    counts = counts_at(result.matrix, result.labels, result.own_thresholds)
+    counts = counts_at(result.scores, result.labels, result.own_thresholds)
     at_zero = cut_metrics(*counts, 50, 200)["pn"]
     np.testing.assert_array_equal(at_zero.repeat(50), reference(method, "candidates")["pn"])
 
@@ -68,7 +70,7 @@ def test_pn_of_a_candidate(stored):
 def test_front_and_conventional_choice(stored):
     method, result = stored
     front, expected = result.front(), reference(method, "front")
-    choice = result.recommend()
+    choice = Advisor(Ranking(result)).recommend()
     found = len(result.front(duplicates=True)), len(front), front["model"].nunique()
     assert (*found, choice.model + 1) == EXPECTED[method][1:]
     assert choice.threshold == 0

@@ -31,7 +31,10 @@ def fit(name):
 
 def outputs(model):
     scored = score_table(model, ROWS)
-    return {"scores": scored.scores.tolist(), "accepted": scored.accepted.tolist()}
+    return {
+        "scores": scored.verdicts["score"].tolist(),
+        "accepted": scored.verdicts["accepted"].astype(bool).tolist(),
+    }
 
 
 def main():

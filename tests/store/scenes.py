@@ -7,6 +7,7 @@ import numpy as np
 
 from occ_core.data.examples import EXAMPLES
 from occ_core.searching.plan import make_plan
+from occ_core.searching.result import SearchResult
 from occ_core.searching.run import run_search
 from occ_core.searching.settings import Settings
 
@@ -18,7 +19,7 @@ LONG = replace(QUICK, grid={**QUICK.grid, "parzen_dd": {}}, folds=40)
 
 @cache
 def _uninterrupted(long):
-    return run_search(make_plan(SOURCE.dataset(), LONG if long else QUICK))
+    return SearchResult(run_search(make_plan(SOURCE.dataset(), LONG if long else QUICK)))
 
 
 def uninterrupted(settings=QUICK):

@@ -8,12 +8,13 @@ import pytest
 
 from occ_core.archive import read_archive, write_archive
 from occ_core.errors import OccError
+from occ_core.migrations import VERSION
 
 ONE_ARRAY = {"a": {"$array": "0.npy"}}
 
 
 def archive_of(state=ONE_ARRAY, member=b"", compression=zipfile.ZIP_STORED, **fields):
-    manifest = {"format": "occ", "kind": "model", "version": 1, "state": state} | fields
+    manifest = {"format": "occ", "kind": "model", "version": VERSION, "state": state} | fields
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", compression) as archive:
         archive.writestr("manifest.json", json.dumps(manifest))
@@ -56,7 +57,7 @@ REFUSED = {
     "pickle": (pickle.dumps({"a": 1}), "not an OCC Workbench model file"),
     "pickled array": (archive_of(member=npy(np.array([{}]))), "damaged"),
     "cut off": (archive_of(member=npy(np.ones(9)))[:-9], "damaged"),
-    "newer": (archive_of(version=2), "newer OCC Workbench"),
+    "newer": (archive_of(version=VERSION + 1), "newer OCC Workbench"),
     "other kind": (archive_of(kind="analysis"), "kind 'analysis'"),
     "false shape": (archive_of(member=header_alone((10**6, 10**6))), "damaged"),
     "one array many times": (archive_of({"a": [ONE_ARRAY] * 2}, npy(np.ones(9))), "damaged"),

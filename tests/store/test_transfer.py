@@ -50,10 +50,12 @@ def _search(state):
 DAMAGE = {
     "no data": lambda state: state.pop("dataset"),
     "short labels": lambda state: state["dataset"].update(y=state["dataset"]["y"][:5]),
-    "short matrix": lambda state: _search(state)["result"].update(matrix=np.zeros((1, 3))),
-    "scores not finite": lambda state: _search(state)["result"]["matrix"].fill(np.nan),
+    "short matrix": lambda state: _search(state)["result"]["matrix"].update(
+        scores=np.zeros((1, 3))
+    ),
+    "scores not finite": lambda state: _search(state)["result"]["matrix"]["scores"].fill(np.nan),
     "rows out of range": lambda state: _search(state)["result"]["sample"]["rows"].fill(10**6),
-    "folds out of range": lambda state: _search(state)["result"]["folds"].fill(-1),
+    "folds out of range": lambda state: _search(state)["result"]["matrix"]["folds"].fill(-1),
     "a path for a number": lambda state: _search(state).update(number="../../x"),
     "a number twice": lambda state: state["searches"].append(_search(state)),
     "an array for a view": lambda state: _search(state).update(view={"model": np.zeros(2)}),

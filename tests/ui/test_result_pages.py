@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from occ_core.reporting.criteria import goals_for
 from occ_core.store.analyses import Store
 from tests.browser.servers import ROOT
 from tests.scenes import blobs, searched, source_of
@@ -64,7 +63,7 @@ def test_each_page_states_the_choice(scene):
 def test_each_offered_goal_can_be_shown(scene):
     source, settings = SCENES[scene]()
     analysis, result = searched(Store(), source, **settings)
-    for goal in goals_for(result):
+    for goal in result.advisor.goals:
         app = show("front", analysis, goal=goal)
         assert app.subheader[0].value == result.recommend(goal).sentence
 
@@ -73,7 +72,7 @@ def test_sub_fronts_leave_out_the_ensemble_and_what_does_not_vary():
     grid = {"logistic": [{"C": [0.1, 1]}, {"C": [1], "scaling": ["rank"]}], "knndd": {"k": [3]}}
     analysis, result = searched(Store(), grid=grid, ensembles=True)
     app = show("front", analysis, by="method")
-    assert result.blends
+    assert result.matrix.blends
     assert app.selectbox(key="by").options == [
         f"Sub-fronts by {name}" for name in ("method", "C", "scaling")
     ]

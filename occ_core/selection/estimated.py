@@ -1,0 +1,155 @@
+"""A model's outlook on unlabeled rows, estimated from the labeled positives alone.
+
+Everything follows from two things: the share of positives, and the recall at each cut. The
+positives found are their product, and precision is the positives found over the rows flagged.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy.optimize import brentq
+from scipy.special import expit
+
+from occ_core.arrays import Floats
+from occ_core.selection.calibration import Calibration
+from occ_core.selection.estimate import Estimate, proportion
+from occ_core.selection.metrics import ratio
+from occ_core.selection.mixture import ScoreMixture
+from occ_core.selection.outlook import Cut, Figures, Outlook
+
+# With fewer hidden positives than this, where those few happen to score says little about recall.
+FEW_HIDDEN = 20
+# Positives unlike the labeled ones are taken to thin out down the list: at twice the rank, a
+# row's odds of being one are 2 ** -UNLIKE_DECAY as high.
+UNLIKE_DECAY = 3.0
+SUREST = 0.999  # an estimate never promises that every flagged row is positive
+
+
+@dataclass(frozen=True, eq=False)
+class EstimatedOutlook(Outlook):
+    mixture: ScoreMixture  # of the positives that are like the labeled ones
+    entered_share: float | None
+
+    @cached_property
+    def share(self) -> Estimate:
+        known = self.entered_share
+        return Estimate(known, known, known) if known else self.mixture.share
+
+    @cached_property
+    def recall(self) -> Floats:
+        share, ppp = self.share.value, self.cuts.ppp
+        found = self.mixture.share.value * self._typical_recall + self._per_cut(self._unlike)
+        # No more can be found than are flagged, and no more can be missed than are left.
+        # A handful of hidden positives is let off, or a perfect model would find none of none.
+        slack = 0.0 if self.entered_share else max(1 - self._hidden / FEW_HIDDEN, 0.0)
+        most, least = SUREST * ppp / share + slack, 1 - (1 - ppp) / share
+        return np.clip(np.maximum.accumulate(np.clip(found / share, least, most)), 0, 1)
+
+    @cached_property
+    def precision(self) -> Floats:
+        return np.minimum(ratio(self.share.value * self.recall, self.cuts.ppp), 1.0)
+
+    @cached_property
+    def calibration(self) -> Calibration:
+        return Calibration.through(self.cuts.scores[::-1], self._chance[::-1])
+
+    def figures(self, threshold: float) -> Figures:
+        counted, cuts, share = super().figures(threshold), self.cuts, self.share
+        place = int(cuts.place(threshold))
+        recall = self._recall_at(counted.recall, place)
+        value, ppp = float(self.precision[place]), float(cuts.ppp[place])
+        if self.entered_share:
+            low, high = np.minimum(ratio(share.value * np.array([recall.low, recall.high]), ppp), 1)
+            doubt = Estimate(value, float(low), float(high))
+        else:
+            doubt = self.mixture.precision_at(ppp)
+        # Even labels for every flagged row would leave some doubt.
+        precision = proportion(value, max(int(cuts.flagged[place]), 1)).spanning(doubt)
+        missed = Estimate(
+            share.value * (1 - recall.value),
+            share.low * (1 - recall.high),
+            share.high * (1 - recall.low),
+        )
+        missed = missed.times(self.matrix.background_rows)
+        return replace(counted, recall=recall, share=share, precision=precision, missed=missed)
+
+    def balanced(self) -> Cut:
+        """F1 is highest where a row's chance of being positive is half of that highest F1."""
+        best_f1 = self.mixture.best_f1
+        if self._unlike.any():
+            found = self._per_cut(self._chance)
+            best_f1 = float((2 * found / (self.cuts.ppp + found[-1])).max())
+        return self._at_chance(best_f1 / 2)
+
+    def cheapest(self, miss_cost: float) -> Cut:
+        return self._at_chance(1 / (1 + miss_cost))
+
+    def _at_chance(self, chance: float) -> Cut:
+        cuts = self.cuts
+        place = max(int((self._chance >= chance).sum()) - 1, 1)
+        # Positives just below it that can be had for no further unlabeled row are taken too.
+        free = int(cuts.flagged.searchsorted(cuts.flagged[place], "right")) - 1
+        return Cut(float(cuts.thresholds[free]))
+
+    def _recall_at(self, counted: Estimate, place: int) -> Estimate:
+        """Positives unlike the labeled ones could be among the flagged rows, or none of them."""
+        share = self.share.value
+        typical = self.mixture.share.value / share
+        if typical >= 1:
+            return counted
+        most = min(float(self.cuts.ppp[place]) / share, 1.0)
+        low = min(counted.low, typical * float(self._typical_recall[place]))
+        return Estimate(
+            counted.value, low, max(min(counted.high + 1 - typical, most), counted.value)
+        )
+
+    @property
+    def _hidden(self) -> float:
+        return self.mixture.share.value * self.cuts.others
+
+    @cached_property
+    def _typical_recall(self) -> Floats:
+        """At a strict cut the held-out TPR counts only a few positives, and the mixture's curve is
+        far steadier. At a loose cut the count is the safer guide, since it assumes no shape."""
+        counted = self.labeled_recall
+        found = self._per_cut(self._typical_chance)
+        smooth = ratio(found, found[-1]) * counted[-1]
+        trust = (1 - counted**2) * self._hidden / (self._hidden + FEW_HIDDEN / 2)
+        return np.asarray(trust * smooth + (1 - trust) * counted)
+
+    @cached_property
+    def _typical_chance(self) -> Floats:
+        return self.mixture.chance_at(self.cuts.scores)
+
+    @cached_property
+    def _unlike(self) -> Floats:
+        """Each cut's chance that a row it adds is a positive unlike the labeled ones.
+
+        There are such rows when the entered share is more than the scores can account for.
+        """
+        extra = self.share.value - self.mixture.share.value
+        room = 1 - self._typical_chance
+        if extra <= 0:
+            return np.zeros(len(room))
+        log_rank = np.log(np.maximum(self.cuts.flagged, 1))
+
+        def chance(level: float) -> Floats:
+            return np.asarray(room * expit(UNLIKE_DECAY * (level - log_rank)))
+
+        def surplus(level: float) -> float:
+            return float(self._per_cut(chance(level))[-1] - extra)
+
+        low, high = -20.0, 30.0  # the chance is then 0 for every row, or all that there is room for
+        if surplus(low) * surplus(high) > 0:
+            return chance(high if surplus(high) < 0 else low)
+        return chance(brentq(surplus, low, high, xtol=1e-6))
+
+    @cached_property
+    def _chance(self) -> Floats:
+        """That a row which each cut adds is positive; it falls from one cut to the next."""
+        return np.minimum.accumulate(np.minimum(self._typical_chance + self._unlike, 1.0))
+
+    def _per_cut(self, chance: Floats) -> Floats:
+        """The share of all unlabeled rows that each cut flags and that has this chance."""
+        return np.cumsum(chance * np.diff(self.cuts.ppp, prepend=0.0))
