@@ -11,7 +11,7 @@ from occ_core.models.base import Outcome, attempt, require_state
 from occ_core.models.grids import GridScorer, grouped
 from occ_core.numerics.distances import typical_squared_distance
 from occ_core.numerics.gram import Gram, grams
-from occ_core.numerics.kernels import Kernel, kernel_sum, kernel_sums
+from occ_core.numerics.kernels import Kernel, kernel_sums
 
 DENSE_ROWS = 2048
 
@@ -59,7 +59,7 @@ class KernelMachine(GridScorer):
                 terms.append((kernel, np.array(columns).T))
 
         if terms:
-            for model, sums in zip(solved, kernel_sums(X_new, rows, terms).T, strict=True):
+            for model, sums in zip(solved, models[0]._sums(X_new, rows, terms).T, strict=True):
                 outcomes[model] = model._from_sums(sums, X_new)
         return [outcomes[model] for model in models]
 
@@ -73,8 +73,11 @@ class KernelMachine(GridScorer):
         self.support_vectors_, self.weights_ = rows[self.support_], weights[self.support_]
 
     def _score(self, X: Floats) -> Floats:
-        sums = kernel_sum(X, self.support_vectors_, self._kernel(), self.weights_)
-        return self._from_sums(sums, X)
+        sums = self._sums(X, self.support_vectors_, [(self._kernel(), self.weights_[:, None])])
+        return self._from_sums(sums[:, 0], X)
+
+    def _sums(self, X: Floats, rows: Floats, terms: Sequence[tuple[Kernel, Floats]]) -> Floats:
+        return kernel_sums(X, rows, terms)
 
     def _from_sums(self, sums: Floats, X: Floats) -> Floats:
         return sums + self.intercept_

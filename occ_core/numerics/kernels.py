@@ -9,9 +9,11 @@ from occ_core.arrays import Floats, Ints
 from occ_core.errors import OccError
 from occ_core.numerics.distances import distances_to, squared_distances
 from occ_core.numerics.exponential import decay
+from occ_core.numerics.single_precision import rbf_sums, suits
 from occ_core.numerics.threads import map_blocks, rows_per_block
 
 TILE_ROWS = 384
+_ROUNDED_ROWS = 4096  # per thread at a time
 
 
 class Kernel:
@@ -128,6 +130,17 @@ def kernel_sums(X: Floats, rows: Floats, terms: Sequence[tuple[Kernel, Floats]])
         return totals
 
     return map_blocks(sums, X, rows_per_block(max(len(used[:TILE_ROWS]), X.shape[1])))
+
+
+def rounded_sums(X: Floats, rows: Floats, terms: Sequence[tuple[Kernel, Floats]]) -> Floats:
+    """`kernel_sums` to about three decimals, which for RBF kernels is many times faster."""
+    weights = np.hstack([weights for _, weights in terms])
+    rates = [k.rate for k, w in terms if isinstance(k, Radial) and k.squared for _ in w.T]
+    used = np.flatnonzero(weights.any(axis=1))
+    if len(rates) < weights.shape[1] or not suits(np.array(rates), weights, X.shape[1]):
+        return kernel_sums(X, rows, terms)
+    sums = rbf_sums(rows[used], np.array(rates), weights[used])
+    return map_blocks(sums, X, _ROUNDED_ROWS)
 
 
 def _active(terms: Sequence[tuple[Kernel, Floats]], rows: Ints) -> list[tuple[int, Kernel, Floats]]:

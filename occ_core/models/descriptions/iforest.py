@@ -7,6 +7,7 @@ from occ_core.models.base import require_state
 from occ_core.models.description import Description
 from occ_core.models.tree_ensemble import TreeScorer
 from occ_core.numerics.trees.isolation import grow_isolation_trees, mean_depth, share_outside
+from occ_core.numerics.trees.layout import lay_out
 from occ_core.numerics.trees.nodes import trimmed
 
 
@@ -31,7 +32,8 @@ class IsolationForest(TreeScorer, Description):
         n_rows, n_trees = int(min(self.max_samples, len(targets))), int(self.n_estimators)
         rng = np.random.default_rng(self.random_state)
         trees, depths = grow_isolation_trees(targets, n_rows, n_trees, rng)
-        self._keep(trimmed(trees, len(depths)), depths / n_trees)
+        trees = trimmed(trees, len(depths))
+        self._keep(trees, lay_out(trees), depths / n_trees)
         self.low_, self.high_ = targets.min(axis=0), targets.max(axis=0)
         self.typical_depth_ = mean_depth(n_rows)
 

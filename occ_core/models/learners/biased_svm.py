@@ -11,7 +11,7 @@ from occ_core.models.grids import grouped
 from occ_core.models.kernel_machine import KernelMachine
 from occ_core.numerics.gram import Gram
 from occ_core.numerics.jit import compiled
-from occ_core.numerics.kernels import Kernel, Radial, kernel_sums
+from occ_core.numerics.kernels import Kernel, Radial, kernel_sums, rounded_sums
 from occ_core.numerics.qp import Solution, solve
 
 TOLERANCE = 1e-3  # libsvm's default
@@ -32,6 +32,10 @@ class BiasedSVM(KernelMachine, Learner):
 
     The score is libsvm's decision value, and the model's own threshold is 0.
     """
+
+    # The solver stops at three decimals, so scoring needs no more. Model files of version 1 lack
+    # this attribute, and keep their scores to the last digit.
+    rounded_ = False
 
     def __init__(
         self,
@@ -54,7 +58,8 @@ class BiasedSVM(KernelMachine, Learner):
             rows[places], weights[places, column] = model.support_vectors_, model.weights_
         by_kernel = grouped(range(len(models)), lambda column: models[column]._kernel())
         terms = [(kernel, weights[:, columns]) for kernel, columns in by_kernel.items()]
-        sums = kernel_sums(X, rows, terms).T[np.argsort(np.concatenate(list(by_kernel.values())))]
+        order = np.argsort(np.concatenate(list(by_kernel.values())))
+        sums = models[0]._sums(X, rows, terms).T[order]
         return sums + np.array([[model.intercept_] for model in models])
 
     def _fit(self, X: Floats, y: Ints) -> None:
@@ -66,7 +71,10 @@ class BiasedSVM(KernelMachine, Learner):
         return X, np.where(y > 0, 1.0, -1.0)
 
     def _choose_kernel(self, rows: Floats, spread: Callable[[], float]) -> None:
-        self.gamma_ = float(self.gamma or 2 / spread())
+        self.gamma_, self.rounded_ = float(self.gamma or 2 / spread()), True
+
+    def _sums(self, X: Floats, rows: Floats, terms: Sequence[tuple[Kernel, Floats]]) -> Floats:
+        return (rounded_sums if self.rounded_ else kernel_sums)(X, rows, terms)
 
     def _kernel(self) -> Kernel:
         return Radial(self.gamma_)

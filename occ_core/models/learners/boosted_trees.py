@@ -7,6 +7,7 @@ from occ_core.models.tree_ensemble import TreeLearner
 from occ_core.numerics.trees.bins import Bins
 from occ_core.numerics.trees.boosting import boost
 from occ_core.numerics.trees.grow import Growth
+from occ_core.numerics.trees.layout import Layout, lay_out
 from occ_core.numerics.trees.nodes import Trees, trimmed
 
 _SUBSAMPLE = 0.7
@@ -39,7 +40,7 @@ class BoostedTrees(TreeLearner):
         self.max_positives = max_positives
         self.random_state = random_state
 
-    def _grow(self, X: Floats, bins: Bins, positive: Bools) -> tuple[Trees, Floats]:
+    def _grow(self, X: Floats, bins: Bins, positive: Bools) -> tuple[Trees, Layout, Floats]:
         trees, steps = boost(
             X,
             bins,
@@ -50,7 +51,8 @@ class BoostedTrees(TreeLearner):
             int(self.n_estimators),
             np.random.default_rng(self.random_state),
         )
-        return trimmed(trees, len(steps)), steps
+        trees = trimmed(trees, len(steps))
+        return trees, lay_out(trees), steps
 
     def _values(self, trees: Trees, nodes: Floats) -> Floats:
         """The steps of the first `n_estimators` trees; later ones add nothing."""

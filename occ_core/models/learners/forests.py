@@ -6,9 +6,10 @@ import numpy as np
 
 from occ_core.arrays import Bools, Floats
 from occ_core.models.tree_ensemble import TreeLearner
-from occ_core.numerics.trees.bagging import grow_forest, shrunk_shares
+from occ_core.numerics.trees.bagging import grow_forest, node_weights, shrunk_shares
 from occ_core.numerics.trees.bins import Bins
 from occ_core.numerics.trees.grow import Growth
+from occ_core.numerics.trees.layout import Layout, lay_out
 from occ_core.numerics.trees.nodes import Trees
 
 _MAX_DEPTH = 64
@@ -39,11 +40,13 @@ class Forest(TreeLearner):
         self.max_positives = max_positives
         self.random_state = random_state
 
-    def _grow(self, X: Floats, bins: Bins, positive: Bools) -> tuple[Trees, Floats]:
+    def _grow(self, X: Floats, bins: Bins, positive: Bools) -> tuple[Trees, Layout, Floats]:
         growth = Growth(self._tries(X.shape[1]), self.random_cuts, _MAX_DEPTH, 0.0)
         sizes, rng = self._sample_sizes(positive), np.random.default_rng(self.random_state)
         n_trees = int(self.n_estimators)
-        return grow_forest(X, bins, positive, sizes, self.bootstrap, growth, n_trees, rng)
+        trees = grow_forest(bins, positive, sizes, self.bootstrap, growth, n_trees, rng)
+        layout = lay_out(trees)
+        return trees, layout, node_weights(trees, layout, X, positive)
 
     def _values(self, trees: Trees, nodes: Floats) -> Floats:
         return shrunk_shares(trees.child, nodes, float(self.shrinkage)) / self.n_estimators

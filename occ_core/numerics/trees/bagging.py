@@ -10,13 +10,14 @@ from occ_core.numerics.jit import compiled
 from occ_core.numerics.threads import map_threads
 from occ_core.numerics.trees.bins import Bins
 from occ_core.numerics.trees.grow import Growth, draw_next, grow_tree
-from occ_core.numerics.trees.nodes import Trees, empty_trees, find_leaves, joined, trimmed
+from occ_core.numerics.trees.layout import Layout
+from occ_core.numerics.trees.nodes import Trees, empty_trees, joined, trimmed
+from occ_core.numerics.trees.sweep import count_leaves
 
 _BATCH = 50  # trees per thread and seed, so that the result does not depend on the cores
 
 
 def grow_forest(
-    X: Floats,
     bins: Bins,
     positive: Bools,
     sizes: tuple[int, int],
@@ -24,23 +25,32 @@ def grow_forest(
     growth: Growth,
     n_trees: int,
     rng: Generator,
-) -> tuple[Trees, Floats]:
-    """Trees on `sizes` positive and other rows each, and two sums for each node.
+) -> Trees:
+    """Trees on `sizes` positive and other rows each."""
 
-    These count all rows that reach the node, sampled or not: the weight of its positives and
-    its total weight. Both classes weigh the same, and a row of the smaller one weighs 1.
-    """
-
-    def grow(batch: tuple[int, Generator]) -> tuple[Trees, Floats]:
+    def grow(batch: tuple[int, Generator]) -> Trees:
         first, rng = batch
         pools = np.flatnonzero(positive), np.flatnonzero(~positive)
         count = min(_BATCH, n_trees - first)
-        trees, sums = _grow_batch(X, bins, pools, sizes, bootstrap, growth, count, rng)
-        return trimmed(trees, len(sums)), sums.copy()
+        return trimmed(*_grow_batch(bins, pools, sizes, bootstrap, growth, count, rng))
 
     firsts = range(0, n_trees, _BATCH)
-    batches = map_threads(grow, zip(firsts, rng.spawn(len(firsts)), strict=True))
-    return joined([trees for trees, _ in batches]), np.concatenate([sums for _, sums in batches])
+    return joined(map_threads(grow, zip(firsts, rng.spawn(len(firsts)), strict=True)))
+
+
+def node_weights(trees: Trees, layout: Layout, X: Floats, positive: Bools) -> Floats:
+    """For each node, the weight of the positives that reach it, and that of all rows that do.
+
+    Every row counts, whether the tree was grown on it or not. Both classes weigh the same, and a
+    row of the smaller one weighs 1.
+    """
+    classes = X[positive], X[~positive]
+    smaller = min(map(len, classes))
+    positives, others = (count_leaves(layout, rows) * (smaller / len(rows)) for rows in classes)
+    sums = np.empty((len(trees.child), 2))
+    sums[layout.leaves, 0], sums[layout.leaves, 1] = positives, positives + others
+    _add_upwards(trees.child, sums)
+    return sums
 
 
 @compiled
@@ -58,7 +68,6 @@ def draw_sample(
 
 @compiled
 def _grow_batch(
-    X: Floats,
     bins: Bins,
     pools: tuple[Ints, Ints],
     sizes: tuple[int, int],
@@ -66,37 +75,26 @@ def _grow_batch(
     growth: Growth,
     n_trees: int,
     rng: Generator,
-) -> tuple[Trees, Floats]:
+) -> tuple[Trees, int]:
     room = 2 * (sizes[0] + sizes[1]) * n_trees
     trees, sums = empty_trees(n_trees, room), np.empty((room, 2))
-    pairs, leaves = np.empty((sizes[0] + sizes[1], 2)), np.empty(len(X), np.uint32)
+    pairs = np.empty((sizes[0] + sizes[1], 2))
     used: Any = np.int64(0)  # a plain 0 would have the grower compiled once more, for that constant
     for tree in range(n_trees):
         rows = draw_sample(pools, sizes, bootstrap, rng)
         for i in range(len(rows)):
             pairs[i, 0] = i < sizes[0]
             pairs[i, 1] = 1.0 if i < sizes[0] else sizes[0] / sizes[1]
-        trees.roots[tree] = root = used
-        used = grow_tree(bins, rows, pairs, growth, rng, trees, sums, root)
-        find_leaves(trees, tree, X, leaves)
-        _count(leaves, pools, trees.child, sums, root, used)
-    return trees, sums[:used]
+        trees.roots[tree] = used
+        used = grow_tree(bins, rows, pairs, growth, rng, trees, sums, used)
+    return trees, used
 
 
 @compiled
-def _count(
-    leaves: Ints, pools: tuple[Ints, Ints], child: Ints, sums: Floats, root: int, end: int
-) -> None:
-    sums[root:end] = 0.0
-    for side in range(2):
-        weight = min(len(pools[0]), len(pools[1])) / len(pools[side])
-        for row in pools[side]:
-            sums[leaves[row], side] += weight
-    for node in range(end - 1, root - 1, -1):
+def _add_upwards(child: Ints, sums: Floats) -> None:
+    for node in range(len(child) - 1, -1, -1):
         below = child[node]
-        if below == node:
-            sums[node, 1] += sums[node, 0]
-        else:
+        if below != node:
             sums[node, 0] = sums[below, 0] + sums[below + 1, 0]
             sums[node, 1] = sums[below, 1] + sums[below + 1, 1]
 

@@ -8,8 +8,7 @@ import numpy as np
 from occ_core.arrays import Floats, Ints
 from occ_core.numerics.jit import compiled
 
-_LANES = 16  # rows walked side by side, so that the processor overlaps their memory reads
-_BLOCK_ROWS = 512  # rows that pass through one tree before the next, while both are in cache
+_SIDE_BY_SIDE = 16  # rows walked at once, so that the processor overlaps their memory reads
 
 
 class Trees(NamedTuple):
@@ -73,32 +72,16 @@ def are_sound(trees: Trees, value: Floats, n_features: int) -> bool:
 
 @compiled
 def find_leaves(trees: Trees, tree: int, X: Floats, leaves: Ints) -> None:
-    """Write the leaf that each row of `X` reaches in one tree."""
+    """Write the leaf that each row of `X` reaches in one tree. For many trees, see `sweep`."""
     roots, feature, threshold, child = trees
     leaves[:] = roots[tree]
-    for first in range(0, len(X), _LANES):
-        lanes = range(np.uint64(first), np.uint64(min(first + _LANES, len(X))))
+    for first in range(0, len(X), _SIDE_BY_SIDE):
+        rows = range(np.uint64(first), np.uint64(min(first + _SIDE_BY_SIDE, len(X))))
         moved = True
         while moved:
             moved = False
-            for row in lanes:
+            for row in rows:
                 node = leaves[row]
                 below = child[node] + np.uint32(X[row, feature[node]] > threshold[node])
                 leaves[row] = below
                 moved |= below != node
-
-
-@compiled
-def sum_leaves(trees: Trees, values: Floats, X: Floats) -> Floats:
-    """Add up, over the trees, the values of each row's leaf: models x nodes to models x rows."""
-    totals = np.zeros((len(values), len(X)))
-    leaves = np.empty(_BLOCK_ROWS, np.uint32)
-    for first in range(0, len(X), _BLOCK_ROWS):
-        block = X[first : first + _BLOCK_ROWS]
-        for tree in range(len(trees.roots)):
-            find_leaves(trees, tree, block, leaves)
-            for model in range(len(values)):
-                total, value = totals[model, first:], values[model]
-                for row in range(len(block)):
-                    total[row] += value[leaves[row]]
-    return totals
