@@ -6,18 +6,14 @@ import numpy as np
 import pandas as pd
 
 from occ_core.arrays import Ints
-from occ_core.data.blocks import spatial_blocks
-from occ_core.data.dataset import Dataset, fold_numbers, group_numbers
-from occ_core.data.features import choose_features, prototype_rows
-from occ_core.data.frames import numbers_of
+from occ_core.data.assembly import assemble
+from occ_core.data.dataset import Dataset, fold_numbers
 from occ_core.data.joining import join_tables
 from occ_core.data.labels import Classes, is_label_name, label_candidates, truth_column
 from occ_core.data.roles import Roles
 from occ_core.data.table import Table
 from occ_core.data.wording import counted, listed, quoted
 from occ_core.errors import OccError
-
-ONE_FILE = "missing from one of the two files"
 
 
 def build_dataset(table: Table, roles: Roles, unlabeled: Table | None = None) -> Dataset:
@@ -37,25 +33,10 @@ def build_dataset(table: Table, roles: Roles, unlabeled: Table | None = None) ->
     y = np.pad(y, (0, len(frame) - len(y)))
     notes += table.notes
 
-    if lacking := [name for name in one_sided if name not in (*roles.reserved(), *roles.ignore)]:
-        notes.append(f"Left out as {ONE_FILE}: {listed(lacking)}.")
-    features, left_out, more = choose_features(frame.drop(columns=lacking), y, roles, table.doubts)
-    groups = group_numbers(frame[roles.group]) if roles.group else None
-    if roles.coordinates:
-        groups, note = spatial_blocks(frame[list(roles.coordinates)], y > 0, roles.block_size)
-        more.append(note)
-    return Dataset(
-        features,
-        y,
-        groups,
-        fold_numbers(frame[roles.fold]) if roles.fold else None,
-        prototype_rows(features, frame) if roles.dissimilarities else None,
-        notes + more,
-        dict.fromkeys(lacking, ONE_FILE) | left_out,
-        roles,
-        table.options,
-        numbers_of(frame[list(roles.coordinates)]) if roles.coordinates else None,
-    )
+    parts = assemble(frame, y, roles, table.doubts, one_sided)
+    parts["notes"] = notes + parts["notes"]
+    folds = fold_numbers(frame[roles.fold]) if roles.folds_follow == "fold" else None
+    return Dataset(**parts, folds=folds, options=table.options)
 
 
 def _read_labels(frame: pd.DataFrame, roles: Roles) -> tuple[Roles, Ints, list[str]]:

@@ -1,6 +1,5 @@
 """Feature columns and labels, ready for a search."""
 
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 
@@ -8,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from occ_core.arrays import Floats, Ints, State
-from occ_core.data.features import choose_features, prototype_rows
+from occ_core.data.assembly import assemble
+from occ_core.data.dependence.arrangement import describe_groups, numbered_apart
+from occ_core.data.dependence.sites import group_codes
 from occ_core.data.frames import as_frame, has_names, kinds_of, replace_columns
 from occ_core.data.labels import Classes
-from occ_core.data.levels import factorize
 from occ_core.data.limits import check_shape
 from occ_core.data.options import ReadOptions
 from occ_core.data.reading.columns import as_strings, infer_columns, row_number
@@ -39,6 +39,7 @@ class Dataset:
     # When each row was taken, if the rows are a series: the column `roles.time` (dates as days
     # since 1970, NaN where blank), or the row's number if only the order shows it.
     times: Floats | None = None
+    fold_note: str = ""  # what the folds follow, and how many groups there are
 
     def __post_init__(self) -> None:
         rows, columns = self.X.shape
@@ -80,11 +81,12 @@ class Dataset:
         *,
         groups: Any = None,
         folds: Any = None,
-        keep: Sequence[str] = (),
-        categorical: Sequence[str] = (),
-        dissimilarities: bool = False,
+        **given: Any,
     ) -> Self:
-        """From a DataFrame or an array. Without `y`, every row is a positive."""
+        """From a DataFrame or an array. Without `y`, every row is a positive.
+
+        `groups` and `folds` have a value for each row. The other arguments are fields of `Roles`.
+        """
         frame = as_frame(X)
         check_shape(*frame.shape)
         if frame.empty:
@@ -92,10 +94,10 @@ class Dataset:
         labels = np.ones(len(frame), np.int8) if y is None else _labels(_per_row("y", y, frame))
         if not has_names(X):
             # A model is applied to an array by position, so all its columns have to stay.
-            keep = frame.columns.tolist()
-        roles = Roles(
-            keep=tuple(keep), categorical=tuple(categorical), dissimilarities=dissimilarities
-        )
+            given["keep"] = frame.columns.tolist()
+        roles = Roles.from_dict(given)
+        if groups is not None or folds is not None:
+            roles = replace(roles, folds_by="random")  # nothing is left to find out
         roles = roles.found_in(frame.columns.tolist())
         texts = {
             name: as_strings(frame[name])
@@ -106,18 +108,15 @@ class Dataset:
         notation = Notation()
         typed, doubts, text_notes = infer_columns(texts, notation, row_number)
         frame = replace_columns(frame, typed)
-        features, left_out, notes = choose_features(frame, labels, roles, doubts)
-        return cls(
-            features,
-            labels,
-            None if groups is None else group_numbers(_per_row("groups", groups, frame)),
-            None if folds is None else fold_numbers(_per_row("folds", folds, frame)),
-            prototype_rows(features, frame) if dissimilarities else None,
-            text_notes + notes,
-            left_out,
-            roles,
-            notation.found,
-        )
+        parts = assemble(frame, labels, roles, doubts)
+        parts["notes"] = text_notes + parts["notes"]
+        if groups is not None:
+            codes = group_codes(_per_row("groups", groups, frame))
+            note = f"Folds keep each group together: {describe_groups(codes, labels, 'group')}"
+            parts |= {"groups": numbered_apart(codes), "fold_note": note}
+        if folds is not None:
+            parts |= {"folds": fold_numbers(_per_row("folds", folds, frame)), "fold_note": ""}
+        return cls(**parts, options=notation.found)
 
     def take(self, rows: Ints) -> Self:
         """These rows, in this order."""
@@ -175,13 +174,6 @@ class Dataset:
         roles, options = Roles.from_dict(state["roles"]), ReadOptions.from_dict(state["options"])
         fields: State = {**state, "X": X, "roles": roles, "options": options}
         return cls(**fields)
-
-
-def group_numbers(values: pd.Series) -> Ints:
-    """Groups numbered from 0. A row without a group is a group of its own."""
-    codes, names = factorize(values)
-    codes[codes < 0] = len(names) + np.arange((codes < 0).sum())
-    return codes
 
 
 def fold_numbers(values: pd.Series) -> Ints:

@@ -7,6 +7,7 @@ import numpy as np
 from occ_core.arrays import Ints
 from occ_core.data.dataset import Dataset
 from occ_core.data.folds import assign_folds, units_of
+from occ_core.data.wording import counted
 from occ_core.errors import OccError
 from occ_core.models.catalogue.entry import Method
 from occ_core.searching.presets import PRESETS
@@ -15,6 +16,7 @@ from occ_core.searching.settings import Settings
 MAX_CELLS = 12_000_000  # of one fold's encoded table
 MIN_ROWS = 2_500
 MIN_POSITIVES = 3
+MIN_GROUPS = 2
 UNLABELED_FOR_SCALING = 2_000
 
 
@@ -38,6 +40,8 @@ def draw_sample(dataset: Dataset, settings: Settings, width: int) -> tuple[Sampl
     rows = available[balanced_sample(dataset.y[available], limit, rng.random(len(available)))]
     count = settings.folds or preset.folds_for(len(rows), width)
     folds, notes = assign_folds(dataset.take(rows), count, settings.seed)
+    if dataset.fold_note:
+        notes.insert(0, dataset.fold_note)
     if len(rows) < len(available):
         y = dataset.y[rows]
         notes.append(
@@ -45,7 +49,7 @@ def draw_sample(dataset: Dataset, settings: Settings, width: int) -> tuple[Sampl
             f"{(y <= 0).sum():,} other rows. The chosen model scores every row."
         )
     if len(reserved):
-        notes.append(f"{len(reserved):,} positives are reserved for a recall guarantee.")
+        notes.append(_reserve_note(dataset, len(reserved), len(set_aside)))
     return Sample(rows, folds, reserved), notes
 
 
@@ -79,7 +83,29 @@ def _reserve(dataset: Dataset, count: int, rng: np.random.Generator) -> tuple[In
     """The reserved positives, and all rows that must stay out of the search with them."""
     if not count:
         return np.arange(0), np.arange(0)
-    # Copies of a row, and rows of one group, are not independent: each such unit lends one.
+    # Copies of a record, and rows of one group, are not independent: each such unit lends one.
     positives, units = rng.permutation(np.flatnonzero(dataset.y > 0)), units_of(dataset)
-    reserved = positives[np.sort(np.unique(units[positives], return_index=True)[1])[:count]]
+    first_of_unit = np.sort(np.unique(units[positives], return_index=True)[1])
+    spare = max(len(first_of_unit) - MIN_GROUPS, 0)
+    if dataset.groups is not None and count > spare:
+        raise OccError(
+            f"A guarantee counts groups, not rows: reserving {count:,} positives takes "
+            f"{count:,} groups out of the search. Only {len(first_of_unit):,} hold positives, so "
+            f"at most {spare:,} can be reserved. If your rows do not depend on each other, "
+            "ask for random folds.",
+            "random_folds",
+        )
+    reserved = positives[first_of_unit[:count]]
     return np.sort(reserved), np.flatnonzero(np.isin(units, units[reserved]))
+
+
+def _reserve_note(dataset: Dataset, reserved: int, set_aside: int) -> str:
+    note = f"Reserved for a recall guarantee: {counted(reserved, 'positive')}."
+    if set_aside == reserved:
+        return note
+    company = "copies" if dataset.groups is None else "groups"
+    rows = len(dataset.y)
+    return (
+        f"{note} With their {company}, that takes {set_aside:,} rows out of the search "
+        f"and leaves {rows - set_aside:,} of {rows:,}."
+    )

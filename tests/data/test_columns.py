@@ -18,7 +18,7 @@ rng = np.random.default_rng(0)
 POSITIVE = np.arange(60) < 20
 GIVEAWAYS = {
     "customerID": rng.integers(0, 10**9, 60),
-    "patient_id": np.arange(60) // 3,
+    "patient_id": np.arange(60) * 7 % 61,
     "sample": rng.permutation(10**6)[:60],
     "name": [f"P{n:03d}" for n in range(60)],
     "padded": [f"{n:03d}" for n in range(60)],

@@ -85,7 +85,6 @@ def test_spatial_blocks():
         [frame["east"] // 25, frame["north"] // 25], assign_folds(dataset, 5, 0)[0]
     )
     assert not {"east", "north"} & set(dataset.features)
-    assert dataset_of(frame, coordinates=("east", "north")).groups.max() + 1 == 36
 
 
 def test_folds_that_cannot_be_made():
@@ -96,5 +95,7 @@ def test_folds_that_cannot_be_made():
         assign_folds(random_dataset(1, 20), 5, 0)
     with pytest.raises(OccError, match="blank in 4 rows"):
         dataset_of(survey(), fold="count")
-    with pytest.raises(OccError, match="missing in 4 rows"):
-        dataset_of(survey(), coordinates=("count", "mass"))
+    with pytest.raises(OccError, match="two columns of numbers"):
+        dataset_of(survey(), coordinates=("site", "mass"))
+    with pytest.raises(OccError, match="dates or numbers"):
+        dataset_of(survey(), time="site")

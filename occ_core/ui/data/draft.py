@@ -81,6 +81,7 @@ def current_draft() -> Draft | None:
     if source and dataset:
         saved = replace(source, roles=dataset.roles)
         draft = Draft(saved, _open_analysis(), saved)
+        draft.remember("dataset", saved, lambda: dataset)  # as it is searched, not built anew
     st.session_state[_DRAFT] = draft
     return draft
 

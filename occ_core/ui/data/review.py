@@ -7,8 +7,9 @@ import streamlit as st
 from occ_core.data.dataset import Dataset
 from occ_core.errors import OccError
 from occ_core.ui.data import preview
-from occ_core.ui.data.columns import choose_columns, choose_folds, column_table
+from occ_core.ui.data.columns import choose_columns, column_table
 from occ_core.ui.data.draft import Draft, save_and_search
+from occ_core.ui.data.folds import choose_folds, fold_summary
 from occ_core.ui.data.labels import choose_labels
 from occ_core.ui.data.reading import how_read, reading_options
 from occ_core.ui.text import message, plain
@@ -19,7 +20,7 @@ def review(draft: Draft) -> None:
     heading, question, outcome = st.container(gap="xsmall"), st.container(), st.container()
     picture, rows = st.columns(2, gap="large")
     columns = st.expander("Columns", icon=":material/view_column:")
-    folds = st.expander("Folds: sites, patients and maps", icon=":material/grid_view:")
+    folds = st.expander("Folds: sites, patients, maps and time", icon=":material/grid_view:")
     reading = st.expander("How the file is read", icon=":material/tune:")
     heading.subheader("Check the data", anchor=False)
     try:
@@ -79,4 +80,6 @@ def _summary(draft: Draft, dataset: Dataset, has_folds: bool) -> None:
             save_and_search(draft)
     if not has_folds:
         st.info("To continue, choose the columns that the folds follow, under Folds.")
+    else:
+        fold_summary(draft, dataset)
     preview.notes(dataset)
