@@ -18,6 +18,7 @@ FLAGS = {
     "day_first": "--day-first or --month-first",
     "group": "--group-column",
     "fold": "--fold-column",
+    "time": "--time-column",
 }
 
 
@@ -119,6 +120,9 @@ def _add_search(parser: ArgumentParser) -> None:
     folds("--fold-column", metavar="COL", help="each row's fold")
     folds("--group-column", metavar="COL", help="rows of one site or patient share a fold")
     folds("--coordinates", nargs=2, metavar=("X", "Y"), help="folds are spatial blocks")
+    folds("--time-column", metavar="COL", help="folds are blocks of time")
+    folds("--time-order", action="store_true", help="folds are blocks of consecutive rows")
+    folds("--random-folds", action="store_true", help="default: only if rows seem independent")
     add("--block-size", type=float, metavar="SIDE", help="of a spatial block")
     add("--seed", type=int, default=0, metavar="N", help="default: 0")
     add("--jobs", type=int, metavar="N", help="default: all cores")

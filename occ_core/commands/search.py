@@ -38,6 +38,8 @@ def run(args: Namespace) -> None:
     source = Source.from_files(args.file, args.unlabeled, _roles(args), read_options(args))
     plan = make_plan(source.dataset(), settings)
     tell(*plan.notes)
+    if plan.dataset.groups is not None and source.roles.folds_follow is None:
+        tell("If your rows do not depend on each other, use --random-folds.")
     tell(
         f"Fitting {counted(len(plan.specs), 'model')} on {plan.data.fold_count} folds. "
         "A method's first use also compiles it."
@@ -85,6 +87,8 @@ def _roles(args: Namespace) -> Roles:
         fold=args.fold_column,
         coordinates=args.coordinates and tuple(args.coordinates),
         block_size=args.block_size,
+        time=args.time_column,
+        folds_by="random" if args.random_folds else "order" if args.time_order else None,
         dissimilarities=args.dissimilarities,
     )
 

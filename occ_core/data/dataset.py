@@ -118,6 +118,10 @@ class Dataset:
             parts |= {"folds": fold_numbers(_per_row("folds", folds, frame)), "fold_note": ""}
         return cls(**parts, options=notation.found)
 
+    def with_random_folds(self) -> Self:
+        roles = replace(self.roles, folds_by="random")
+        return replace(self, groups=None, folds=None, roles=roles, fold_note="")
+
     def take(self, rows: Ints) -> Self:
         """These rows, in this order."""
         groups, folds = (

@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from occ_core.data.dataset import Dataset
+from occ_core.errors import OccError
 from occ_core.models.catalogue.entry import Grid
 from occ_core.searching.plan import make_plan
 from occ_core.searching.result import SearchResult
@@ -24,6 +25,9 @@ def search(
     grid: Mapping[str, Grid] | None = None,
     folds: int | ArrayLike | None = None,
     groups: ArrayLike | None = None,
+    coordinates: tuple[str, str] | None = None,
+    time: str | None = None,
+    random_folds: bool = False,
     keep: Sequence[str] = (),
     categorical: Sequence[str] = (),
     dissimilarities: bool = False,
@@ -47,10 +51,17 @@ def search(
         Catalogue names, or `{name: {parameter: values}}`, to try instead of the preset's methods.
     folds : int or array, optional
         The number of folds, or each row's fold.
-    groups : array, optional
+    groups : array or column name, optional
         Rows of one group (a site, a patient) stay in one fold.
+    coordinates, time : column names, optional
+        Folds are blocks of the map (east, then north) or of time.
+    random_folds : bool
+        Deal the rows to folds at random. By default that is done only if the rows seem to be
+        independent: groups, coordinates and time order are looked for, and `notes` says what
+        was found.
     keep, categorical : column names
-        Columns to use although they look like identifiers, and numbers that are really codes.
+        Columns to use although they look like identifiers or coordinates,
+        and numbers that are really codes.
     dissimilarities : bool
         X holds each row's dissimilarity to other rows, not features.
     ensembles : bool, optional
@@ -65,12 +76,19 @@ def search(
     count = int(folds) if isinstance(folds, Integral) else None
     names = [methods] if isinstance(methods, str) else methods
     settings = Settings(preset, names, grid, count, int(random_state), reserve, ensembles)
-    dataset = X
-    if not isinstance(X, Dataset):
+    if random_folds and (groups is not None or (folds is not None and count is None)):
+        raise OccError("Folds cannot be both random and given by `groups` or `folds`.")
+    if isinstance(X, Dataset):
+        dataset = X.with_random_folds() if random_folds else X
+    else:
         dataset = Dataset.from_arrays(
             X,
             y,
-            groups=groups,
+            groups=None if isinstance(groups, str) else groups,
+            group=groups if isinstance(groups, str) else None,
+            coordinates=coordinates,
+            time=time,
+            folds_by="random" if random_folds else None,
             folds=folds if count is None else None,
             keep=keep,
             categorical=categorical,
