@@ -10,7 +10,12 @@ services:
       - OCC_ACCESS_KEY
       - OCC_ALLOWED
       - OCC_SCHEDULER
+      - OCC_TRUST_EMAIL
+      - OCC_CACHE_MB
       - STREAMLIT_SERVER_BASE_URL_PATH
+      - STREAMLIT_SERVER_MAX_UPLOAD_SIZE
+      # The address that the proxy's requests come from, as the container sees it.
+      - FORWARDED_ALLOW_IPS
     volumes:
       - analyses:/data
       # For personal logins:

@@ -66,14 +66,7 @@ class JobQueue:
             yield None
             return
         with self._try_lock("running") as idle:
-            rows = []
-            if idle:
-                self._fail(_STARTED)
-                rows = self.database.write(
-                    "UPDATE searches SET state = 'running' WHERE rowid = (SELECT rowid FROM "
-                    "searches WHERE state = 'queued' ORDER BY queued LIMIT 1) RETURNING *"
-                )
-            yield search_of(rows[0]) if rows else None
+            yield self._start_first() if idle else None
 
     def is_wanted(self, search: Search) -> bool:
         """False once the search has been cancelled, or its analysis deleted."""
@@ -107,6 +100,16 @@ class JobQueue:
         with self._try_lock("running") as idle:
             if idle:
                 self._fail(f"{_STARTED} OR state = 'queued'" if waiting_too else _STARTED)
+
+    def _start_first(self) -> Search | None:
+        self._fail(_STARTED)
+        with self.database.transaction() as connection:
+            connection.execute(
+                "UPDATE searches SET state = 'running' WHERE rowid = (SELECT rowid FROM "
+                "searches WHERE state = 'queued' ORDER BY queued LIMIT 1)"
+            )
+            row = connection.execute("SELECT * FROM searches WHERE state = 'running'").fetchone()
+        return search_of(row) if row else None
 
     def _fail(self, condition: str) -> None:
         statement = f"UPDATE searches SET state = 'failed', error = ? WHERE {condition}"

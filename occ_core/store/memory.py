@@ -1,5 +1,7 @@
-"""Fitting a search into the memory that the machine, or its container, has."""
+"""Fitting a search into the memory that the machine, its container or its cluster job has."""
 
+import os
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import psutil
@@ -8,17 +10,51 @@ from occ_core.errors import OccError
 from occ_core.numerics.threads import cores
 from occ_core.searching.plan import Plan
 
-_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 # The rest is for the dashboard and the system.
 _SHARE_FOR_SEARCHES = 0.7
 
 
 def memory_limit() -> int:
     """The bytes that a search may use."""
-    total = psutil.virtual_memory().total
-    if _CONTAINER_LIMIT.exists() and (limit := _CONTAINER_LIMIT.read_text().strip()).isdecimal():
-        total = min(total, int(limit))
-    return int(total * _SHARE_FOR_SEARCHES)
+    limits = [psutil.virtual_memory().total, *cgroup_limits(Path("/")), *slurm_limits(os.environ)]
+    return int(min(limits) * _SHARE_FOR_SEARCHES)
+
+
+def cgroup_limits(root: Path) -> Iterator[int]:
+    """The limits on this process's control group and the groups above it, in Linux's v1 and v2."""
+    for line in _text_of(root / "proc/self/cgroup").splitlines():
+        _, controllers, group = line.split(":", 2)
+        if not controllers:
+            mount, name = "sys/fs/cgroup", "memory.max"
+        elif "memory" in controllers.split(","):
+            mount, name = "sys/fs/cgroup/memory", "memory.limit_in_bytes"
+        else:
+            continue
+        # A container may see its own group as the topmost, whatever the path says.
+        own = Path(group.lstrip("/"))
+        for folder in (own, *own.parents):
+            if (limit := _text_of(root / mount / folder / name).strip()).isdecimal():
+                yield int(limit)
+
+
+def slurm_limits(environment: Mapping[str, str]) -> list[int]:
+    """What a Slurm job asked for, which some clusters enforce without a control group."""
+
+    def number(name: str) -> int:
+        text = environment.get(name, "")
+        return int(text) if text.isdecimal() else 0
+
+    per_cpu = number("SLURM_MEM_PER_CPU") * number("SLURM_CPUS_ON_NODE")
+    # Both are in MiB, and 0 means all that the node has.
+    return [size * 2**20 for size in (number("SLURM_MEM_PER_NODE"), per_cpu) if size]
+
+
+def _text_of(path: Path) -> str:
+    """Empty where the system has no such file, or does not show it to us."""
+    try:
+        return path.read_text()
+    except OSError:
+        return ""
 
 
 def threads_within(plan: Plan, limit: int) -> int:

@@ -46,19 +46,21 @@ class Supervisor:
     def _start(self) -> subprocess.Popen[bytes]:
         # An uninstalled checkout is found through the path, and -P keeps the current folder out.
         path = [str(Path(occ_core.__file__).parents[1]), os.environ.get("PYTHONPATH")]
+        arguments = [str(self._queue.home), str(os.getpid())]
         return subprocess.Popen(
-            [sys.executable, "-P", "-m", "occ_core.store.worker", str(self._queue.home)],
+            [sys.executable, "-P", "-m", "occ_core.store.worker", *arguments],
             env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, path))},
-            stdin=subprocess.PIPE,  # closes when this process dies, and the worker follows
-            start_new_session=True,  # Ctrl-C is for the server, or it would look like a crash
+            stdin=subprocess.DEVNULL,
+            # Ctrl-C is for the server, or it would look like a crash. The flag is for Windows.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
 
     def _watch(self) -> None:
         early_deaths = 0
         while True:
             started = time.monotonic()
-            with self.process:  # leaving closes the pipe
-                code = self.process.wait()
+            code = self.process.wait()
             # A service manager signals server and worker together: that is no failure either.
             if self._closing.wait(1):
                 return
