@@ -3,8 +3,9 @@
 import streamlit as st
 
 from occ_core.ui.answer import answer_bar, result_page
-from occ_core.ui.apply import new_file_panel, own_rows_panel, take_away_panel
+from occ_core.ui.apply import new_file_panel, own_rows_panel
 from occ_core.ui.evaluation import evaluation_panel
+from occ_core.ui.take_away import take_away_panel
 
 current = result_page("Apply")
 answer_bar(current)

@@ -1,13 +1,11 @@
 """What happens around the dashboard's life: the worker, the welcome, and the browser."""
 
-import sys
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from threading import Thread
 
 import streamlit as st
-from streamlit.runtime import memory_media_file_storage
 
 from occ_core.hosting.access import current_access
 from occ_core.hosting.deliveries import discard_deliveries
@@ -25,18 +23,8 @@ def _url() -> str:
     return f"{scheme}://{host}:{st.get_option('server.port')}{base_path()}/"
 
 
-def tell_downloads_apart() -> None:
-    """Make Streamlit name a download by all its bytes. It has no option for this.
-
-    By default it samples files over 1 MiB. Scored rows at two thresholds are equally long and
-    differ in a few digits, so the second download could silently be the first one again.
-    """
-    memory_media_file_storage._PARTIAL_HASH_THRESHOLD = sys.maxsize  # type: ignore[misc]
-
-
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
-    tell_downloads_apart()
     with Supervisor(default_home()):
         lines = [f"OCC Workbench is at {_url()}", f"Analyses are kept in {default_home()}"]
         print("", *lines, current_access().describe(), "", sep="\n", flush=True)

@@ -172,7 +172,8 @@ class Store:
     def cancel(self, analysis_id: str, number: int | None = None) -> None:
         self._check_owner(analysis_id)
         self._database.write(
-            "UPDATE searches SET state = iif(state = 'queued', 'cancelled', 'cancelling') WHERE "
+            "UPDATE searches SET state = "
+            "CASE state WHEN 'queued' THEN 'cancelled' ELSE 'cancelling' END WHERE "
             "analysis = ? AND number = coalesce(?, number) AND state IN ('queued', 'running')",
             *(analysis_id, number),
         )
@@ -248,10 +249,11 @@ class Store:
         now = time.time()
         with self._database.transaction() as connection:
             connection.execute("UPDATE analyses SET changed = ? WHERE id = ?", (now, analysis_id))
-            rows = connection.execute(
-                "INSERT INTO searches (analysis, number, request, state, queued) SELECT ?1, "
-                "coalesce(max(number), 0) + 1, ?2, ?3, ?4 FROM searches WHERE analysis = ?1 "
-                "RETURNING number",
-                (analysis_id, json.dumps(request), state, now),
-            ).fetchall()
-        return int(rows[0]["number"])
+            query = "SELECT coalesce(max(number), 0) + 1 FROM searches WHERE analysis = ?"
+            number: int = connection.execute(query, [analysis_id]).fetchone()[0]
+            connection.execute(
+                "INSERT INTO searches (analysis, number, request, state, queued) "
+                "VALUES (?, ?, ?, ?, ?)",
+                (analysis_id, number, json.dumps(request), state, now),
+            )
+        return number

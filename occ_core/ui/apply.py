@@ -1,24 +1,18 @@
-"""Scoring rows with the choice, and everything that can be taken away."""
+"""Scoring rows with the choice: the analysis's own, and those of a new file."""
 
 import io
-from collections.abc import Callable
 from dataclasses import dataclass
 
-import numpy as np
-import pandas as pd
 import streamlit as st
 
-from occ_core.applying.export import safe_csv
 from occ_core.applying.output import write_scored
 from occ_core.applying.scoring import Summary, score_file
 from occ_core.applying.verdicts import RANK_NOTE
-from occ_core.reporting.report import report
-from occ_core.reporting.snippet import snippet
 from occ_core.reporting.summary import flagged_line
 from occ_core.reporting.tables import top_rows, with_scores
 from occ_core.selection.choice import percent
-from occ_core.selection.evaluation import Evaluation
 from occ_core.ui.current import CurrentResult
+from occ_core.ui.downloads import Download, download_button, downloadable
 from occ_core.ui.text import file_stem, help_for, plain, showing_refusals
 from occ_core.ui.uploads import remembered, upload
 
@@ -38,13 +32,6 @@ def own_rows_panel(current: CurrentResult) -> None:
     with st.spinner("Scoring every row"):
         scored = current.scored
 
-    def csv(wanted: np.ndarray | slice) -> bytes:
-        write_scored(out := io.BytesIO(), current.rows()[wanted], scored[wanted])
-        return out.getvalue()
-
-    def flagged_csv() -> bytes:
-        return csv((result.dataset.y == 0) & scored["accepted"].to_numpy(bool))
-
     if result.dataset.unlabeled:
         st.markdown(f"**{flagged_line(result, choice)}**")
     st.markdown(
@@ -55,10 +42,12 @@ def own_rows_panel(current: CurrentResult) -> None:
     )
     if not choice.background.is_real:
         st.caption(RANK_NOTE)
+    stem = file_stem(current.name)
     with st.container(horizontal=True):
-        _download(current, "Download scored rows", lambda: csv(slice(None)), "scored.csv", True)
+        download_button("Download scored rows", _scored_rows, f"{stem}-scored.csv", primary=True)
         if result.dataset.unlabeled:
-            _download(current, "Only the flagged unlabeled rows", flagged_csv, "flagged.csv")
+            label, name = "Only the flagged unlabeled rows", f"{stem}-flagged.csv"
+            download_button(label, _scored_rows, name, only_flagged=True)
     top = top_rows(result.dataset.y, scored, PREVIEW_ROWS)
     which = "unlabeled rows" if result.dataset.unlabeled else "rows"
     st.caption(f"The {len(top)} {which} with the highest scores:")
@@ -99,88 +88,20 @@ def new_file_panel(current: CurrentResult) -> None:
     st.markdown(f"**{summary.accepted:,} of {summary.rows:,} rows are accepted ({share}).**")
     for note in summary.notes:
         st.warning(plain(note))
-    st.download_button(
-        "Download scored file",
-        lambda: scored.csv,
-        f"{file_stem(file.name)}-scored.csv",
-        on_click="ignore",
-        type="primary",
-        icon=":material/download:",
-    )
+    name = f"{file_stem(file.name)}-scored.csv"
+    download_button("Download scored file", _scored_file, name, held=scored, primary=True)
 
 
-def take_away_panel(current: CurrentResult, evaluation: Evaluation | None) -> None:
-    result, title = current.result, current.store.get(current.search.analysis).name
-
-    def code() -> str:
-        return snippet(current.store, current.search, current.criteria)
-
-    def page() -> str:
-        return report(
-            result,
-            current.choice,
-            title=title,
-            model=current.model(),
-            candidates=current.candidates,
-            importance=current.importance() if with_importance else None,
-            evaluation=evaluation,
-            code=code(),
-        )
-
-    def model_file() -> bytes:
-        current.model().save(out := io.BytesIO())
-        return out.getvalue()
-
-    def labeled(table: pd.DataFrame) -> bytes:
-        return safe_csv(table.join(result.matrix.parameters, on="model"))
-
-    first, second, third = st.columns(3, border=True)
-    with first:
-        st.markdown("**Report**")
-        tested = ", your test" * bool(evaluation)
-        st.caption(
-            f"One HTML file with the answer, the charts{tested} and the code. It opens offline."
-        )
-        with st.container(horizontal=True, vertical_alignment="center"):
-            _download(current, "Download report", page, "report.html")
-            with_importance = st.checkbox(
-                "Importance", help="Add which columns matter. It is slower."
-            )
-    with second:
-        st.markdown("**Model**")
-        st.caption(
-            "To score files later, with `occ predict` or `occ.load`. It may hold training rows."
-        )
-        _download(current, "Download model", model_file, "model.occ")
-    with third:
-        st.markdown("**Tables**")
-        st.caption("Two CSV files: every model with its metrics, and every point of the front.")
-        with st.container(horizontal=True):
-            _download(
-                current, "Models", lambda: safe_csv(result.models.reset_index()), "models.csv"
-            )
-            _download(current, "Front", lambda: labeled(current.candidates.front), "front.csv")
-    label = "Python code that repeats this analysis"
-    expander = st.expander(label, key="code", icon=":material/code:", on_change="rerun")
-    if expander.open:
-        with expander:
-            st.code(code(), "python", wrap_lines=True)
-            _download(current, "Download code", code, "analysis.py")
+@downloadable
+def _scored_rows(download: Download, only_flagged: bool = False) -> None:
+    current = download.current
+    rows, scored = current.rows(), current.scored
+    if only_flagged:
+        flagged = (current.result.dataset.y == 0) & scored["accepted"].to_numpy(bool)
+        rows, scored = rows[flagged], scored[flagged]
+    write_scored(download.path, rows, scored)
 
 
-def _download(
-    current: CurrentResult,
-    label: str,
-    make: Callable[[], bytes | str],
-    ending: str,
-    primary: bool = False,
-) -> None:
-    """`make` runs only on a click."""
-    st.download_button(
-        label,
-        make,
-        f"{file_stem(current.store.get(current.search.analysis).name)}-{ending}",
-        on_click="ignore",
-        type="primary" if primary else "secondary",
-        icon=":material/download:",
-    )
+@downloadable
+def _scored_file(download: Download) -> None:
+    download.path.write_bytes(download.held.csv)

@@ -23,7 +23,7 @@ from occ_core.selection.outlook import Outlook
 from occ_core.selection.parameters import splitting_columns
 from occ_core.selection.subfronts import SubFront
 from occ_core.store.analyses import Store
-from occ_core.store.records import Search
+from occ_core.store.records import Search, View
 from occ_core.ui import session
 from occ_core.ui.progress import require_result
 
@@ -48,12 +48,16 @@ def _rows(analysis: str, _store: Store) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class CurrentResult:
-    """Needs no session once made, so a download can use it later."""
+    """Needs no session once made, so a download can use it too."""
 
     store: Store
     search: Search
     result: SearchResult
     criteria: Criteria
+
+    @property
+    def name(self) -> str:
+        return self.store.get(self.search.analysis).name
 
     @cached_property
     def choice(self) -> Choice:
@@ -157,8 +161,12 @@ class CurrentResult:
 def require_current() -> CurrentResult:
     """Stops the page, saying what to do next, if there is no result yet."""
     search, result = require_result()
-    criteria = Criteria.from_view(session.view(), result.advisor)
-    return CurrentResult(session.store(), search, result, criteria)
+    return viewed(session.store(), search, result, session.view())
+
+
+def viewed(store: Store, search: Search, result: SearchResult, view: View) -> CurrentResult:
+    """What a view stands for, on a page and in its downloads alike."""
+    return CurrentResult(store, search, result, Criteria.from_view(view, result.advisor))
 
 
 def pick(model: float | None, threshold: float | None = None) -> None:

@@ -36,13 +36,12 @@ from occ_core.hosting import entry_pages
 from occ_core.hosting.access import user_of_request
 from occ_core.hosting.deliveries import Progress, delivery
 from occ_core.hosting.secret import signing_secret
-from occ_core.reporting.criteria import Criteria
 from occ_core.store.analyses import Store
 from occ_core.store.database import default_home
 from occ_core.store.records import View
 from occ_core.ui import session
 from occ_core.ui.charts import web_file
-from occ_core.ui.current import CurrentResult
+from occ_core.ui.current import CurrentResult, viewed
 from occ_core.ui.text import APOLOGY
 
 # How long the button's question "is it ready?" is kept waiting before it is told the progress.
@@ -68,7 +67,7 @@ class Download:
         result = self.store.result(self.analysis, self.search)
         if search is None or result is None:
             raise OccError("This search has no result.")
-        return CurrentResult(self.store, search, result, Criteria.from_view(self.view, result))
+        return viewed(self.store, search, result, self.view)
 
 
 @dataclass
@@ -182,7 +181,10 @@ def _checked(request: Request) -> tuple[str, Callable[[Path, Progress], None]]:
     def write(path: Path, progress: Progress) -> None:
         held = _held.get(order["held"]) if order["held"] else _Held()
         if held is None:
-            raise OccError("The server no longer has your uploaded file. Upload it again.")
+            raise OccError(
+                "The server no longer has the file or the test from this page. Refresh the page, "
+                "then add it again."
+            )
         place = analysis, order["search"], order["view"]
         writer(Download(path, progress, store, *place, held.value), **order["options"])
 

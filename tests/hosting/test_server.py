@@ -1,21 +1,9 @@
 import subprocess
 import sys
 
-from streamlit.runtime.media_file_storage import MediaFileKind
-from streamlit.runtime.memory_media_file_storage import MemoryMediaFileStorage
 from streamlit.testing.v1 import AppTest
 
-from occ_core.hosting.server import tell_downloads_apart
 from tests.browser.servers import Server, wait_for
-
-
-def test_large_downloads_that_differ_in_one_digit_stay_different():
-    tell_downloads_apart()
-    storage = MemoryMediaFileStorage("/media")
-    for digit in (b"0", b"1"):
-        rows = b"0" * 500_000 + digit + b"0" * 2_000_000
-        file_id = storage.load_and_get_id(rows, "text/csv", MediaFileKind.DOWNLOADABLE, "a.csv")
-        assert (storage.get_file(file_id).content == rows) is True
 
 
 def test_occ_serves_from_any_folder_and_opens_a_browser_on_a_desktop(tmp_path):
