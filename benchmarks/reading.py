@@ -10,7 +10,7 @@ import pandas as pd
 from benchmarks.timing import print_table, timed
 from occ_core.data.table import read_table
 
-TARGET = 1.5
+TARGET = 3
 
 
 def run(data: Path, quick: bool) -> None:

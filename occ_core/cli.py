@@ -19,6 +19,8 @@ FLAGS = {
     "group": "--group-column",
     "fold": "--fold-column",
     "time": "--time-column",
+    "header": "--header or --no-header",
+    "quotes": "--quotes or --no-quotes",
 }
 
 
@@ -79,7 +81,9 @@ def build_parser() -> ArgumentParser:
     dashboard.add_argument("--scheduler", metavar="ADDRESS", help="search on a Dask cluster")
 
     search = commands.add_parser("search", help="search models and recommend one")
-    search.add_argument("file", metavar="FILE", help="CSV, TSV, gzipped CSV, xlsx or Parquet")
+    search.add_argument(
+        "file", metavar="FILE", help="CSV or TSV (also packed), xlsx, xls, ods or Parquet"
+    )
     _add_roles(search)
     _add_search(search)
     _add_answer(search)
@@ -104,6 +108,7 @@ def _add_roles(parser: ArgumentParser) -> None:
     add("--positive", metavar="VALUE", help="its positive value; repeat for more", action="append")
     add("--negative", metavar="VALUE", help="a value that marks known negatives", action="append")
     add("--positives-only", action="store_true", help="there is no label: all rows are positive")
+    add("--truth", metavar="COL", help="a column of true classes, which is no feature")
     add("--ignore", metavar="COL", help="columns to leave out", **MANY)
     add("--keep", metavar="COL", help="columns to use though they look like identifiers", **MANY)
     add("--categorical", metavar="COL", help="number columns that are really codes", **MANY)
@@ -151,7 +156,10 @@ def _add_reading(parser: ArgumentParser) -> None:
     add("--decimal", choices=[".", ","], metavar="MARK")
     add("--skip-rows", type=int, metavar="N")
     add("--header", action=BooleanOptionalAction)
-    add("--sheet", metavar="NAME")
+    add("--skip-footer", type=int, metavar="N", help="rows of totals or notes below the table")
+    add("--units", action=BooleanOptionalAction, help="the row below the names holds units")
+    add("--quotes", action=BooleanOptionalAction, help="quotes enclose values, or are plain text")
+    add("--sheet", metavar="NAME", help="of a workbook; or a table in a zip file")
     add("--day-first", action="store_const", const=True, help="01/02 is the first of February")
     add("--month-first", action="store_const", const=False, dest="day_first")
     add("--missing", metavar="VALUE", action="append", help="one more spelling of a gap")

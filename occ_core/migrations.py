@@ -4,6 +4,8 @@ Each step takes the plain data of one version to the next, and uses none of the 
 it, since those change. The store's index has its own steps, in `store/schema.py`.
 """
 
+import ast
+import re
 from collections.abc import Callable
 
 import numpy as np
@@ -22,6 +24,9 @@ def _model_1_to_2(state: State) -> State:
     had_gaps[~is_category] = encoder["flagged"]
     had_gaps[is_category] = ["" in levels for levels in encoder["levels"]]
     count, threshold = len(had_gaps), state["threshold"]
+    # No positive code was known, and anything from 1e30 on was a gap.
+    floors = encoder.pop("floors")
+    encoder["bounds"] = np.array([floors, np.full(len(floors), 1e24)])
     return state | {
         "calibration": None,
         "patterns": {"rows": np.empty((0, 0)), "scores": np.empty(0)},
@@ -44,7 +49,37 @@ def _result_1_to_2(state: State) -> State:
 
 def _analysis_1_to_2(state: State) -> State:
     searches = [each | {"result": _result_1_to_2(each["result"])} for each in state["searches"]]
-    return state | {"searches": searches}
+    return state | {
+        "searches": searches,
+        "source": as_first_read(state["source"], state["dataset"]),
+    }
+
+
+def is_source_1(source: State) -> bool:
+    return "quotes" not in source["file"]["options"]
+
+
+def as_first_read(source: State, dataset: State) -> State:
+    """A source of version 1, with the options that give the very rows of its dataset.
+
+    Today's reader finds more footnotes and stray quotes. What version 1 left out is in the notes.
+    """
+
+    def pinned(file: State, known: State) -> State:
+        prefix = f"{file['name']!r}"[:60] if source["unlabeled"] else ""
+        notes = "\n".join(note for note in dataset["notes"] if note.startswith(prefix))
+        sheet = re.search(r"Read the sheet (.+)\. The workbook has", notes)
+        options = {
+            "sheet": ast.literal_eval(sheet[1]) if sheet else file["options"]["sheet"],
+            "skip_footer": int(", a row of totals (" in notes),
+            "units": ", which holds units and no numbers" in notes,
+            "quotes": True,
+        }
+        return file | {"options": file["options"] | known | options}
+
+    known = {name: dataset["options"][name] for name in ("delimiter", "skip_rows", "header")}
+    second = source["unlabeled"] and pinned(source["unlabeled"], {})
+    return source | {"file": pinned(source["file"], known), "unlabeled": second}
 
 
 # For each version, the steps to the next by kind of file. A kind without a step did not change.

@@ -105,8 +105,6 @@ def _score_batches(model: Model, cells: Cells) -> Iterator[tuple[Batch, pd.DataF
         verdicts = model.apply(frame)
         drift.add(frame, verdicts)
         yield batch, verdicts
-    if not drift.rows:
-        raise cells.no_rows()
     if taken := [name for name in cells.header if name.strip().casefold() in COLUMNS]:
         cells.notes.append(f"The file's own {listed(taken)} comes out with input_ before its name.")
     cells.notes.extend([*notation.notes, *drift.notes()])

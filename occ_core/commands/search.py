@@ -80,6 +80,7 @@ def _roles(args: Namespace) -> Roles:
         positive=tuple(args.positive or ()),
         negative=args.negative and tuple(args.negative),
         positives_only=args.positives_only,
+        truth=args.truth,
         ignore=tuple(args.ignore),
         keep=tuple(args.keep),
         categorical=tuple(args.categorical),

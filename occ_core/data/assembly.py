@@ -9,7 +9,7 @@ from occ_core.arrays import Ints, State
 from occ_core.data.dependence.arrangement import arrange
 from occ_core.data.features import choose_features, prototype_rows
 from occ_core.data.roles import Roles
-from occ_core.data.wording import listed, quoted
+from occ_core.data.wording import Doubt, listed, quoted
 
 ONE_FILE = "missing from one of the two files"
 COORDINATE = "a coordinate"
@@ -19,7 +19,7 @@ def assemble(
     frame: pd.DataFrame,
     y: Ints,
     roles: Roles,
-    doubts: Mapping[str, str],
+    doubts: Mapping[str, Doubt],
     one_sided: Sequence[str] = (),
 ) -> State:
     """Fields of a `Dataset`. Columns that are `one_sided` can group rows, but are no features."""

@@ -101,7 +101,7 @@ class Dataset:
         roles = roles.found_in(frame.columns.tolist())
         texts = {
             name: as_strings(frame[name])
-            for name in frame.select_dtypes(["object", "string"]).columns.difference(
+            for name in frame.select_dtypes(["object", "string", "timedelta"]).columns.difference(
                 roles.categorical
             )
         }

@@ -9,7 +9,7 @@ import pandas as pd
 
 from occ_core.arrays import Bools, Floats, Ints, State
 from occ_core.data.frames import Kind, kinds_of, numbers_in, numbers_of, replace_columns, select
-from occ_core.data.gaps import all_ordinary, code_floors, find_gaps
+from occ_core.data.gaps import all_ordinary, find_gaps, measured_bounds
 from occ_core.data.levels import factorize, match
 from occ_core.data.reading.columns import retype
 from occ_core.data.reading.numbers import without_codes
@@ -32,7 +32,7 @@ class Encoder:
     columns: list[str]
     kinds: list[Kind]
     fills: Floats  # these three have one entry for each number or date column
-    floors: Floats
+    bounds: Floats  # the lower and the upper ones, beyond which a no-data code is a gap
     flagged: Bools
     levels: list[list[str]]  # one list for each category column
 
@@ -42,19 +42,19 @@ class Encoder:
         kinds = kinds_of(frame)
         measured, categories = _split(frame, kinds)
         values = numbers_of(measured)
-        floors = code_floors(values)
+        bounds = measured_bounds(values)
         step = max(1, len(values) // MEDIAN_ROWS)
         fills = np.median(values[::step], axis=0)
         flagged = np.zeros(len(fills), dtype=bool)
         if not all_ordinary(values):
-            gaps = find_gaps(values, floors)
+            gaps = find_gaps(values, bounds)
             flagged[:] = gaps.any(axis=0)
             for column in np.flatnonzero(flagged):
                 real = values[~gaps[:, column], column]
                 fills[column] = np.median(real[::step]) if len(real) else 0.0
         positive = np.ones(len(frame), dtype=bool) if y is None else y > 0
         levels = [_kept_levels(column, positive) for column in categories]
-        return cls(frame.columns.tolist(), kinds, fills, floors, flagged, levels)
+        return cls(frame.columns.tolist(), kinds, fills, bounds, flagged, levels)
 
     @property
     def indicator(self) -> Bools:
@@ -80,7 +80,7 @@ class Encoder:
         values = encoded[:, :start]
         values[:] = numbers_of(measured)
         if not all_ordinary(values):
-            gaps = find_gaps(values, self.floors)
+            gaps = find_gaps(values, self.bounds)
             np.copyto(values, self.fills, where=gaps)
             encoded[:, start : start + self.flagged.sum()] = gaps[:, self.flagged]
         start += self.flagged.sum()
@@ -97,7 +97,7 @@ class Encoder:
         gaps = np.zeros((len(measured), len(self.columns)), bool)
         is_category = np.array(self.kinds) == "category"
         if not all_ordinary(values := numbers_of(measured)):
-            gaps[:, ~is_category] = find_gaps(values, self.floors)
+            gaps[:, ~is_category] = find_gaps(values, self.bounds)
         for place, column in zip(np.flatnonzero(is_category), categories, strict=True):
             gaps[:, place] = factorize(column)[0] < 0
         return gaps
@@ -123,13 +123,14 @@ class Encoder:
             columns=[str(name) for name in state["columns"]],
             kinds=list(state["kinds"]),
             fills=np.asarray(state["fills"], dtype=np.float64),
-            floors=np.asarray(state["floors"], dtype=np.float64),
+            bounds=np.asarray(state["bounds"], dtype=np.float64),
             flagged=np.asarray(state["flagged"], dtype=bool),
             levels=[[str(level) for level in levels] for levels in state["levels"]],
         )
         measured = encoder.kinds.count("number") + encoder.kinds.count("date")
         if not (
-            encoder.fills.shape == encoder.floors.shape == encoder.flagged.shape == (measured,)
+            encoder.fills.shape == encoder.flagged.shape == (measured,)
+            and encoder.bounds.shape == (2, measured)
             and len(encoder.levels) == encoder.kinds.count("category")
             and len(set(encoder.columns)) == len(encoder.kinds) == measured + len(encoder.levels)
             and np.isfinite(encoder.fills).all()

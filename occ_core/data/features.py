@@ -6,48 +6,57 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from occ_core.arrays import Ints
+from occ_core.arrays import Floats, Ints
 from occ_core.data.encoding import COMMON_LEVELS, POSITIVES_LEVELS
 from occ_core.data.frames import kinds_of, numbers_of
-from occ_core.data.gaps import all_ordinary, code_floors, find_gaps
+from occ_core.data.gaps import all_ordinary, find_gaps, measured_bounds, spikes
 from occ_core.data.identifiers import (
+    CODE,
     IDENTIFIER,
+    KEPT,
     MIRROR,
-    ROW_ORDER,
+    judge_columns,
     named_as_identifier,
-    reasons_to_leave_out,
 )
 from occ_core.data.levels import as_category, as_text, factorize, match
 from occ_core.data.roles import Roles
-from occ_core.data.wording import counted, listed
+from occ_core.data.wording import Doubt, counted, listed, quoted
 from occ_core.errors import OccError
+
+# Among measurements, a code is suspect if it is this many times as common as its neighbours.
+SPIKE_HEIGHT = 5
 
 
 def choose_features(
-    frame: pd.DataFrame, y: Ints, roles: Roles, doubts: Mapping[str, str]
+    frame: pd.DataFrame, y: Ints, roles: Roles, doubts: Mapping[str, Doubt]
 ) -> tuple[pd.DataFrame, dict[str, str], list[str]]:
     """The features, the columns left out by default with the reason for each, and notes."""
     frame = frame.drop(columns=[*roles.reserved(), *roles.ignore], errors="ignore")
     wanted = {*roles.keep, *roles.categorical}
     judged = frame.drop(columns=[*wanted, *doubts], errors="ignore")
-    left_out = reasons_to_leave_out(judged, y, roles.dissimilarities)
+    verdicts = judge_columns(judged, y, roles.dissimilarities)
     for name in frame.columns.intersection(list(doubts)).difference(list(roles.categorical)):
         if name in wanted or not named_as_identifier(name):
-            raise OccError(f"{doubts[name]} Or ignore the column, or mark it as a category.")
-        left_out[name] = IDENTIFIER
+            text = f"{doubts[name]} Or ignore the column, or mark it as a category."
+            raise OccError(text, *doubts[name].settings, "ignore", "categorical")
+        verdicts[name] = IDENTIFIER
+    left_out = {name: why for name, why in verdicts.items() if why not in KEPT}
     if len(left_out) == frame.shape[1]:
-        # These are suspect only beside other columns.
-        left_out = {name: why for name, why in left_out.items() if why not in (MIRROR, ROW_ORDER)}
-    by_reason = defaultdict(list)
-    for name, reason in left_out.items():
-        by_reason[reason].append(name)
-    notes = [f"Left out as {reason}: {listed(names)}." for reason, names in by_reason.items()]
+        # A giveaway is suspect only beside other columns.
+        verdicts = left_out = {name: why for name, why in left_out.items() if why != MIRROR}
+    named = defaultdict(list)
+    for name, verdict in verdicts.items():
+        named[verdict].append(name)
+    notes = [
+        why.format(listed(names)) if why in KEPT else f"Left out as {why}: {listed(names)}."
+        for why, names in named.items()
+    ]
     if len(left_out) == frame.shape[1]:
-        raise OccError(" ".join(["No column is left to learn from.", *notes]))
-    features = _typed(frame.drop(columns=list(left_out)), set(roles.categorical))
+        raise OccError(" ".join(["No column is left to learn from.", *notes]), "keep")
+    features = _typed(frame.drop(columns=list(left_out)), {*roles.categorical, *named[CODE]})
     if roles.dissimilarities:
         _check_dissimilarities(features)
-    return features, left_out, notes + _preparation_notes(features)
+    return features, left_out, notes + _preparation_notes(features, roles)
 
 
 def prototype_rows(features: pd.DataFrame, frame: pd.DataFrame) -> Ints:
@@ -92,13 +101,30 @@ def _check_dissimilarities(features: pd.DataFrame) -> None:
         )
 
 
-def _preparation_notes(features: pd.DataFrame) -> list[str]:
+def _ask_about_spikes(name: str, values: Floats) -> None:
+    """A code that piles up among the measurements could be no data, or a value that is common."""
+    # Prices and capped readings end in 999, and few loggers use it within their range.
+    if codes := [code for code in spikes(values, SPIKE_HEIGHT) if code != 999]:
+        rows = counted(int((values == codes[0]).sum()), "row")
+        raise OccError(
+            f"Column {quoted(name)} has {as_text(codes[0])} in {rows}, far more often than the "
+            "values around it. If that means no data, add it to the spellings of a gap. "
+            "If it is a measurement, say that the column is to be used as it is.",
+            "missing",
+            "keep",
+        )
+
+
+def _preparation_notes(features: pd.DataFrame, roles: Roles) -> list[str]:
     kinds = np.array(kinds_of(features))
     notes = []
     measured = features.loc[:, kinds != "category"]
     values = numbers_of(measured)
     if not all_ordinary(values):
-        gaps = find_gaps(values, code_floors(values))
+        gaps = find_gaps(values, measured_bounds(values))
+        for place, name in enumerate(measured.columns):
+            if name not in roles.keep:
+                _ask_about_spikes(name, values[~gaps[:, place], place])
         coded = gaps & ~np.isnan(values)
         if coded.any():
             codes = ", ".join(f"{code:g}" for code in np.unique(values[coded])[:5])

@@ -1,37 +1,68 @@
-"""Numbers that stand for no value: infinities and the no-data codes of rasters and loggers."""
+"""Numbers that stand for no value: infinities and the no-data codes of rasters and loggers.
+
+-9999 usually means "no data", but in a column of sea depths it could be real. So a code is a gap
+only where it lies outside the range of its column's measurements.
+"""
 
 import numpy as np
 
 from occ_core.arrays import Bools, Floats
 
-NO_DATA_CODES = [-999, -999.25, -999.9, -999.99, -9999, -9999.9, -9999.99, -32767, -32768]
-NO_DATA_CODES += [-99999, -999999, -2147483647, -2147483648]
+_CODES = [-99, -99.9, -99.99, -999, -999.25, -999.9, -999.99, -9999, -9999.9, -9999.99, -99999]
+_CODES += [999, 999.9, 9999, 9999.9, 99999, 999999, -999999, 1e20]
+_CODES += [32767, -32767, -32768, 65535, 2**31 - 1, 1 - 2**31, -(2**31), 2**32 - 1]
 # Rasters and Parquet files often hold them in single precision.
-NO_DATA_CODES += np.array(NO_DATA_CODES, np.float32).tolist()
-# Fill values such as -3.4e38 and 9.97e36 lie beyond this, and no measurement does.
-HUGE = 1e30
-
-_HIGHEST_CODE = max(NO_DATA_CODES)
+NO_DATA_CODES = np.union1d(_CODES, np.array(_CODES, np.float32))
+# Fill values such as -3.4e38 and 9.97e36 lie beyond this. Few measurements do, such as the mass of
+# a star: those are told by their variety, or by being within a millionfold of the other values.
+HUGE, FEW_FILL_VALUES, NEAR_HUGE = 1e30, 3, 1e6
+LARGEST = 1e100  # beyond it, sums of squares overflow
+# A spike has at least this many rows, and is compared with this many neighbouring values.
+SPIKE_ROWS, NEIGHBOURS = 5, 20
 
 
 def all_ordinary(values: Floats) -> bool:
     """A quick test that rules out any gap."""
-    return values.size == 0 or bool(values.min() > _HIGHEST_CODE and values.max() < HUGE)
+    return values.size == 0 or bool(values.min() > -99 and values.max() < 999)
 
 
-def code_floors(values: Floats) -> Floats:
-    """For each column, the level below which a code is no measurement: twice its lowest value."""
-    lowest = values.min(axis=0, initial=0.0)
-    for column in np.flatnonzero(~(lowest > _HIGHEST_CODE)):
-        real = values[:, column]
-        lowest[column] = real[(real > -HUGE) & ~np.isin(real, NO_DATA_CODES)].min(initial=0.0)
-    return 2 * lowest
+def measured_bounds(values: Floats) -> Floats:
+    """Two rows: for each column, the levels below and above which a code is no measurement.
+
+    They are twice the column's extremes, or the extremes themselves if a code piles up beyond them.
+    """
+    extremes = np.array([values.min(axis=0, initial=0.0), values.max(axis=0, initial=0.0)])
+    is_suspect = ~(np.abs(extremes) < HUGE) | np.isin(extremes, NO_DATA_CODES)
+    bounds = 2 * extremes.clip(-LARGEST, LARGEST)
+    for column in np.flatnonzero(is_suspect.any(axis=0)):
+        real = values[np.abs(values[:, column]) < LARGEST, column]
+        is_huge = np.abs(real) >= HUGE
+        if len(np.unique(real[is_huge])) <= FEW_FILL_VALUES:
+            real = real[~is_huge]
+        plain, piled = real[~np.isin(real, NO_DATA_CODES)], np.array(spikes(real, 1))
+        low, high = plain.min(initial=0.0), plain.max(initial=0.0)
+        bounds[0, column] = low if (piled < low).any() else 2 * low
+        bounds[1, column] = high if (piled > high).any() else 2 * high
+    return bounds
 
 
-def find_gaps(values: Floats, floors: Floats) -> Bools:
-    gaps = ~((values > -HUGE) & (values < HUGE))
-    low = values < np.minimum(floors, _HIGHEST_CODE + 1)
-    gaps[low] |= np.isin(values[low], NO_DATA_CODES)
+def spikes(column: Floats, height: float) -> list[float]:
+    """The codes that a column holds `height` times as often as the values nearest to them."""
+    codes, rows = np.unique(column[np.isin(column, NO_DATA_CODES)], return_counts=True)
+    if not (rows >= SPIKE_ROWS).any():
+        return []
+    others, counts = np.unique(column[~np.isin(column, codes)], return_counts=True)
+    nearest = (counts[np.argsort(np.abs(others - code))[:NEIGHBOURS]] for code in codes)
+    usual = np.array([near.max(initial=0) for near in nearest])
+    return codes[(rows >= SPIKE_ROWS) & (rows >= height * usual)].tolist()
+
+
+def find_gaps(values: Floats, bounds: Floats) -> Bools:
+    gaps = ~((values >= bounds[0]) & (values <= bounds[1]))
+    outside = values[gaps]
+    fill_size = np.clip(NEAR_HUGE * np.abs(bounds).max(axis=0), HUGE, LARGEST)
+    is_fill = ~(np.abs(outside) < np.broadcast_to(fill_size, values.shape)[gaps])
+    gaps[gaps] = is_fill | np.isin(outside, NO_DATA_CODES)
     return gaps
 
 
@@ -39,4 +70,4 @@ def with_gaps(values: Floats) -> Floats:
     """`values` with NaN for everything that stands for no value."""
     if all_ordinary(values):
         return values
-    return np.where(find_gaps(values, code_floors(values)), np.nan, values)
+    return np.where(find_gaps(values, measured_bounds(values)), np.nan, values)

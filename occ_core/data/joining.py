@@ -14,7 +14,7 @@ from occ_core.data.limits import check_shape
 from occ_core.data.names import match_columns
 from occ_core.data.reading.columns import as_strings
 from occ_core.data.table import Table
-from occ_core.data.wording import listed, quoted
+from occ_core.data.wording import Doubt, listed, quoted
 from occ_core.errors import OccError
 
 
@@ -41,12 +41,12 @@ def join_tables(first: Table, second: Table) -> tuple[Table, list[str]]:
         below = lower.get(name, pd.Series(np.nan, lower.index))
         columns[name], agree = _join(above, below)
         if not agree:
-            doubts.setdefault(
-                name,
+            text = (
                 f"Column {quoted(name)} holds values such as {quoted(_example(above))} in "
                 f"{quoted(first.name)}, but such as {quoted(_example(below))} in "
-                f"{quoted(second.name)}. Correct one of the files.",
+                f"{quoted(second.name)}. Correct one of the files."
             )
+            doubts.setdefault(name, Doubt(text))
     notes = [f"{quoted(table.name)}: {note}" for table in (first, second) for note in table.notes]
     joined = replace(first, frame=pd.DataFrame(columns, copy=False), notes=notes, doubts=doubts)
     return joined, [name for name in columns if name not in shared]

@@ -1,4 +1,4 @@
-"""Which column is the label, and which of its values are positive."""
+"""Which columns could be the label, and which of a label's values are positive."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,13 +14,16 @@ from occ_core.data.wording import counted, listed, quoted
 from occ_core.errors import OccError
 
 MAX_CLASSES = 30
-OBVIOUS_RANK = 3
 # Up to this many blanks for each -1 are labels that were forgotten, not the unlabeled rows.
 STRAY_BLANKS = 0.05
 
-LABEL_NAMES = {"label", "labels", "labeled", "labelled", "class", "target", "y", "truth"}
-LABEL_NAMES |= {"presence", "present", "occurrence", "pa", "positive", "pu", "outcome"}
-REMARK_WORDS = {"note", "notes", "comment", "comments", "remark", "remarks", "flag", "qc", "qa"}
+CLEAR_NAMES = {"label", "labels", "labeled", "labelled", "class", "target", "truth", "positive"}
+CLEAR_NAMES |= {"presence", "occurrence", "pu"}
+# These are often something else: a coordinate, a state, a treatment's result.
+LABEL_NAMES = CLEAR_NAMES | {"y", "pa", "present", "outcome"}
+SPECIES_WORDS = {"species", "taxon", "sp", "spp", "scientific"}
+# Whole numbers with more values than this are counts, unless their name says otherwise.
+MAX_NUMBERED_CLASSES = 10
 
 # Values are compared in their loose spelling, in which true is 1 and false is 0.
 POSITIVE = {"1", "yes", "y", "t", "+", "p", "pos", "positive", "presence", "present", "target"}
@@ -78,7 +81,9 @@ class Classes:
         left = [value for value in named if loose(value) not in NEGATIVE | OTHER]
         if len(left) != 1:
             return ()
-        beside_unlabeled = len(named) == 1 and self.counts[left[0]] < len(self.codes)
+        # One value beside a few blanks may be a mere property of all rows, such as class Aves.
+        is_marked = len(self.counts) > 1 or self.blanks > STRAY_BLANKS * len(self.codes)
+        beside_unlabeled = len(named) == 1 and is_marked
         return (left[0],) if beside_unlabeled or loose(left[0]) in POSITIVE else ()
 
     def obvious_negative(self, positive: Sequence[str]) -> tuple[str, ...]:
@@ -109,65 +114,76 @@ class Classes:
 
 
 def is_label_name(name: str) -> bool:
-    words = words_of(name)
-    return "".join(words) in LABEL_NAMES or bool(
-        words and words[-1] in LABEL_NAMES - {"y", "pa", "pu"}
-    )
+    """`class` and `true_cover` are such names. `soil_class` and `water_present` are not."""
+    words = words_of(name) or [""]
+    is_qualified = words[-1] in ("label", "truth") or words[0] in ("true", "actual", "reference")
+    return is_qualified or "".join(words) in CLEAR_NAMES
 
 
-def label_candidates(frame: pd.DataFrame) -> tuple[list[str], str | None]:
-    """The columns that could be the label, likeliest first, and the obvious one if there is one."""
-    edges = {*frame.columns[:1], *frame.columns[-1:]}
-    ranks = {
-        name: rank
-        for name, column in frame.items()
-        if _could_be_classes(column) and (rank := _rank(column, name in edges))
-    }
-    ranked = sorted(ranks, key=ranks.__getitem__)
-    best = [name for name in ranked if ranks[name] == ranks[ranked[0]] <= OBVIOUS_RANK]
-    return ranked, best[0] if len(best) == 1 else None
+def label_candidates(frame: pd.DataFrame, count: int | None = None) -> tuple[list[str], str | None]:
+    """The columns that could be the label, likeliest first, and the obvious one if there is one.
+
+    With a `count`, that many rows are a file of positives, and the others a file of unlabeled rows.
+    """
+    if count is not None and count < len(frame):
+        return _candidates_among_positives(frame[:count], frame[count:])
+    found = class_columns(frame)
+    ranks = {name: rank for name, classes in found.items() if (rank := _rank(classes, frame))}
+    # Labels tend to come first or last. That orders the candidates, and decides nothing.
+    ranked = sorted(ranks, key=lambda name: (ranks[name], name not in frame.columns[[0, -1]]))
+    best = min(ranks.values(), default=0)
+    rivals = [name for name in ranked if ranks[name] <= {1: 1, 2: 2, 3: 4}.get(best, 0)]
+    return ranked, rivals[0] if len(rivals) == 1 else None
 
 
-def _could_be_classes(column: pd.Series) -> bool:
-    if column.dtype.kind == "M":
-        return False
-    # Most columns are ruled out by their first rows.
-    if len(pd.unique(column.array[:200])) > MAX_CLASSES + 1:
-        return False
-    distinct = column.dropna().unique()
-    if len(distinct) > min(MAX_CLASSES, max(2, len(column) // 2)):
-        return False
-    return column.dtype.kind != "f" or bool((np.rint(distinct) == distinct).all())
-
-
-def _rank(column: pd.Series, at_edge: bool) -> int | None:
-    """1 for the likeliest label, up to 6 for the least; None if nothing speaks for it."""
-    classes = Classes.of(column)
+def _rank(classes: Classes, frame: pd.DataFrame) -> int | None:
+    """1 and 2: named as a label. 3: may be. 4: marks some rows. 5: any other few values."""
     name, count = "".join(words_of(classes.column)), len(classes.counts)
-    if name in LABEL_NAMES:
+    if name == "y" and any(other.casefold() == "x" for other in frame) and count > 2:
+        return None  # a coordinate
+    if name in CLEAR_NAMES or (name == "y" and count <= 3):
         return 1 if name == "label" else 2
-    if count == 1 and classes.blanks:  # a mark on some of the rows
-        is_remark = REMARK_WORDS.intersection(words_of(classes.column))
-        return 3 if classes.blanks > len(column) / 2 and not is_remark else 4
-    if count < 2:
+    marks = count == 1 and classes.blanks > 0
+    if count < 2 and not marks:
         return None
-    if is_label_name(classes.column):
+    says_so = {loose(value) for value in classes.counts} & {"pos", "positive", "presence"}
+    if (name in LABEL_NAMES and count <= 3) or (marks and says_so):
+        return 3
+    if marks or classes.obvious_positive() or is_label_name(classes.column):
         return 4
-    is_text = column.dtype.kind not in "iuf"
-    if at_edge and (is_text or count <= MAX_CLASSES / 3):
-        return 5
-    return 6 if is_text or classes.obvious_positive() else None
+    is_text = frame[classes.column].dtype.kind not in "iuf"
+    return 5 if is_text or count <= MAX_NUMBERED_CLASSES else None
 
 
-def truth_column(others: pd.DataFrame, label: Classes, positive: Sequence[str]) -> str | None:
-    """The column from which the labels were copied: it names the positive class in more rows."""
-    if all(loose(value) in POSITIVE or loose(value).isdigit() for value in positive):
-        return None  # 1 and yes are found in any column
-    labeled = label.rows(positive)
-    for name, column in others.select_dtypes("str").items():
-        if (
-            column[labeled].nunique() <= MAX_CLASSES
-            and Classes.of(column).rows(positive)[labeled].all()
+def class_columns(frame: pd.DataFrame) -> dict[str, Classes]:
+    def has_classes(column: pd.Series) -> bool:
+        # Most columns are ruled out by their first rows.
+        if column.dtype.kind == "M" or len(pd.unique(column.array[:200])) > MAX_CLASSES + 1:
+            return False
+        distinct = column.dropna().unique()
+        if len(distinct) > min(MAX_CLASSES, max(2, len(column) // 2)):
+            return False
+        return column.dtype.kind != "f" or bool((np.rint(distinct) == distinct).all())
+
+    return {name: Classes.of(column) for name, column in frame.items() if has_classes(column)}
+
+
+def _candidates_among_positives(
+    first: pd.DataFrame, second: pd.DataFrame
+) -> tuple[list[str], str | None]:
+    """Columns by which some rows of the first file may be no positives: absences, other species."""
+    candidates, clear = [], []
+    for name, classes in class_columns(first).items():
+        words, theirs = words_of(name) or [""], Classes.of(second[name])
+        if len(classes.counts) < 2:
+            continue
+        if words[-1] in LABEL_NAMES and (positive := classes.obvious_positive()):
+            if not theirs.among(positive):
+                candidates.append(name)
+                if "".join(words) in CLEAR_NAMES:
+                    clear.append(name)
+        elif not theirs.among(list(classes.counts)) and (
+            SPECIES_WORDS.intersection(words) or is_label_name(name) or theirs.among([*UNLABELED])
         ):
-            return name
-    return None
+            candidates.append(name)
+    return candidates, clear[0] if len(clear) == 1 else None

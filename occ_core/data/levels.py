@@ -12,7 +12,10 @@ import pandas as pd
 from occ_core.arrays import Ints
 
 _NUMBER = re.compile(r"[+-]?\d{1,25}([.,]\d{0,25})?", re.ASCII)
-_TRUTH_VALUES = {"true": "1", "false": "0"}
+# As spreadsheets write them in English, German, French, Spanish, Portuguese, Italian and Dutch.
+_TRUE = ["true", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"]
+_FALSE = ["false", "falsch", "faux", "falso", "onwaar"]
+TRUTH_VALUES = dict.fromkeys(_TRUE, "1") | dict.fromkeys(_FALSE, "0")
 
 
 def as_text(value: object) -> str:
@@ -31,7 +34,7 @@ def loose(text: str) -> str:
     text = " ".join(unicodedata.normalize("NFKC", text).casefold().replace("−", "-").split())
     if _NUMBER.fullmatch(text):
         return f"{Decimal(text.replace(',', '.')).normalize() + 0:f}"
-    return _TRUTH_VALUES.get(text, text)
+    return TRUTH_VALUES.get(text, text)
 
 
 def factorize(values: pd.Series) -> tuple[Ints, list[str]]:

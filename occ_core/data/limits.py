@@ -40,9 +40,13 @@ def check_shape(rows: int, columns: int) -> None:
         )
 
 
-def check_sheet(rows: int, columns: int, filled: int) -> None:
+def sheet_limit(filled: int) -> int:
     """Reading a sheet takes memory for every cell up to its last row and column, filled or not."""
-    limit = min(MAX_SHEET_CELLS, max(MAX_SPARSE_SHEET_CELLS, 100 * filled))
+    return min(MAX_SHEET_CELLS, max(MAX_SPARSE_SHEET_CELLS, 100 * filled))
+
+
+def check_sheet(rows: int, columns: int, filled: int) -> None:
+    limit = sheet_limit(filled)
     if rows * columns > limit:
         raise OccError(
             f"A sheet reaches to row {rows:,} and column {columns:,}, over the limit of "

@@ -19,9 +19,12 @@ class ReadOptions:
     decimal: str | None = None  # "." or ","; the other one may separate thousands
     skip_rows: int | None = None  # lines above the table
     header: bool | None = None
-    sheet: str | None = None
+    sheet: str | None = None  # of a workbook; or one of the tables in a zip file
     day_first: bool | None = None  # whether 01/02/2024 is the first of February
     missing: tuple[str, ...] | None = None  # spellings of a gap, besides the usual ones
+    skip_footer: int | None = None  # filled rows below the table, such as totals
+    units: bool | None = None  # whether the row below the names holds units
+    quotes: bool | None = None  # whether quotes enclose values, or are part of the text
 
     def __post_init__(self) -> None:
         if self.delimiter is not None:
@@ -31,8 +34,9 @@ class ReadOptions:
             object.__setattr__(self, "delimiter", delimiter)
         if self.decimal not in (None, ".", ","):
             raise OccError(f"The decimal mark must be '.' or ',', not {quoted(self.decimal)}.")
-        if self.skip_rows is not None and not 0 <= self.skip_rows < 2**31:
-            raise OccError(f"Cannot skip {self.skip_rows} lines.")
+        for count in (self.skip_rows, self.skip_footer):
+            if count is not None and not 0 <= count < 2**31:
+                raise OccError(f"Cannot skip {count} lines.")
         try:
             "a".encode(self.encoding or "utf-8")
         except (LookupError, ValueError) as error:

@@ -11,10 +11,10 @@ from occ_core.arrays import Ints
 from occ_core.data import limits
 from occ_core.data.options import ReadOptions
 from occ_core.data.reading.cells import Cells
-from occ_core.data.reading.columns import column_mapper, infer_columns
+from occ_core.data.reading.columns import infer_columns
 from occ_core.data.reading.formats import name_of, open_cells
 from occ_core.data.reading.notation import Notation
-from occ_core.data.wording import listed, quoted
+from occ_core.data.wording import Doubt, listed, quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,13 +25,13 @@ class Table:
     name: str = "table"
     # Columns that look like numbers or dates but stayed text, with the line and the cause.
     # Using one as a feature is an error, unless the user calls it a category.
-    doubts: dict[str, str] = field(default_factory=dict)
+    doubts: dict[str, Doubt] = field(default_factory=dict)
 
 
 def read_table(
     source: str | Path | bytes, options: ReadOptions | None = None, *, name: str | None = None
 ) -> Table:
-    """Read CSV, TSV, gzipped CSV, xlsx or Parquet from a path or from a file's bytes."""
+    """Read CSV or TSV (also packed), xlsx, xls, ods or Parquet, from a path or from bytes."""
     name = name_of(source, name)
     with open_cells(source, options, name) as cells:
         columns, lines = _gather(cells)
@@ -41,7 +41,7 @@ def read_table(
     pairs = zip(cells.names, cells.header, strict=True)
     if renamed := [new for new, old in pairs if old.strip() not in (new, "")]:
         notes.append(f"Repeated column names were numbered: {listed(renamed)}.")
-    doubts = {column: f"{quoted(name)}: {doubt}" for column, doubt in doubts.items()}
+    doubts = {c: Doubt.of(f"{quoted(name)}: {why}", why.settings) for c, why in doubts.items()}
     return Table(pd.DataFrame(typed, copy=False), notation.found, cells.notes + notes, name, doubts)
 
 
@@ -73,7 +73,4 @@ def _gather(cells: Cells) -> tuple[dict[str, pa.Array], Ints]:
                 size += column.get_total_buffer_size() - 4 * len(column)
         limits.check_bytes(size)
         lines.append(batch.lines)
-    if not rows:
-        raise cells.no_rows()
-    joined = column_mapper(rows)(lambda name: pa.concat_arrays(pieces.pop(name)), cells.names)
-    return dict(zip(cells.names, joined, strict=True)), np.concatenate(lines)
+    return {name: pa.concat_arrays(pieces.pop(name)) for name in cells.names}, np.concatenate(lines)

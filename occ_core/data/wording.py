@@ -21,3 +21,15 @@ def listed(values: Iterable[object], most: int = 8) -> str:
 def counted(count: int, noun: str) -> str:
     """1 row, 2,000 rows"""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+class Doubt(str):
+    """Why a column could not be read. It becomes an error only if the column is needed."""
+
+    settings: tuple[str, ...] = ()  # as in `OccError`
+
+    @classmethod
+    def of(cls, text: str, settings: tuple[str, ...]) -> "Doubt":
+        doubt = cls(text)
+        doubt.settings = settings
+        return doubt

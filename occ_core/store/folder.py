@@ -15,6 +15,7 @@ from occ_core.arrays import State
 from occ_core.data.dataset import Dataset
 from occ_core.data.source import Source
 from occ_core.errors import OccError
+from occ_core.migrations import as_first_read, is_source_1
 from occ_core.searching.record import SearchRecord
 from occ_core.searching.result import SearchResult
 from occ_core.searching.tasks import TaskResult
@@ -46,7 +47,13 @@ class Folder:
         self.path = path
 
     def source(self) -> Source:
-        return _load(self.path / "source.zip", "source", Source.from_state)[0]
+        def build(state: State) -> Source:
+            is_old = is_source_1(state)
+            return Source.from_state(
+                as_first_read(state, self.dataset().state()) if is_old else state
+            )
+
+        return _load(self.path / "source.zip", "source", build)[0]
 
     def dataset(self) -> Dataset:
         return _load(self.path / "dataset.zip", "dataset", Dataset.from_state)[0]

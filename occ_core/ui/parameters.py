@@ -29,12 +29,12 @@ def value_input(parameter: Parameter, default: Any, typical: Sequence[Any], key:
 
 def values_input(parameter: Parameter, values: Sequence[Any], key: str) -> list[Any]:
     """The values to search, as editable text; none if it is left empty. Raises on a bad one."""
-    words = [*parameter.choices, *["unset"] * parameter.optional]
+    words = [*parameter.choices, *(["unset"] if parameter.optional else [])]
     text = st.text_input(
         parameter.name,
         ", ".join(map(_written, values)),
         placeholder="The method's default",
-        help=plain(parameter.help + f" Words: {', '.join(words)}." * bool(words)),
+        help=plain(f"{parameter.help} Words: {', '.join(words)}." if words else parameter.help),
         key=key,
         persist_state="session",
     )
@@ -43,13 +43,33 @@ def values_input(parameter: Parameter, values: Sequence[Any], key: str) -> list[
 
 def parse_values(parameter: Parameter, text: str) -> list[Any]:
     """Values between commas, semicolons or spaces. A pair of counts is written `5x5`."""
-    if parameter.kind is float and "." not in text and re.search(r"\d,\d", text):
-        raise OccError(f"{parameter.name}: use a point for decimals, and a space after each comma.")
-    words = text.replace(",", " ").replace(";", " ").split()
+    words = [
+        word for part in text.replace(";", " ").split() for word in _split(parameter, part, text)
+    ]
     values = [_parsed(parameter, word) for word in dict.fromkeys(words)]
     for value in values:
         parameter.check(value)
     return values
+
+
+def _split(parameter: Parameter, part: str, text: str) -> list[str]:
+    """The values in `part`, whose commas could also be decimal marks or separate thousands."""
+    words = [word for word in part.split(",") if word]
+    if len(words) < 2 or not all(word.lstrip("-").isdigit() for word in words):
+        return words
+    is_pair, is_float = len(words) == 2, parameter.kind is float
+    if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+,?", part) and (is_pair or ",0" in part):
+        one = "".join(words)
+    elif is_float and is_pair and ";" in text and "." not in text:
+        return [".".join(words)]  # as in 0,1; 0,5
+    elif is_float and (is_pair or "0" in words[1:] or len(set(words)) < len(words)):
+        one = ".".join(words[:2])
+    else:
+        return words
+    raise OccError(
+        f"{parameter.name}: {part.strip(',')} could mean {one}, or separate values. "
+        "Use a point for decimals, nothing between thousands, and a space after each comma."
+    )
 
 
 def _parsed(parameter: Parameter, word: str) -> Any:
@@ -75,7 +95,7 @@ def _written(value: Any) -> str:
 def _options(parameter: Parameter, known: list[Any]) -> list[Any]:
     numbers = [value for value in known if isinstance(value, Real)]
     others = [value for value in known if not isinstance(value, Real)]
-    others += [*parameter.choices, *[None] * parameter.optional]
+    others += [*parameter.choices, *([None] if parameter.optional else [])]
     if parameter.kind in (int, float):
         numbers += _ladder(parameter, [float(number) for number in numbers])
     return [*{_written(value): value for value in others}.values(), *sorted(set(numbers))]

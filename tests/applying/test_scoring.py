@@ -10,7 +10,7 @@ import occ_core as occ
 from occ_core.applying.scoring import score_file, score_table
 from occ_core.applying.verdicts import COLUMNS
 from occ_core.data.options import ReadOptions
-from occ_core.data.reading import delimited
+from occ_core.data.reading import records
 from occ_core.errors import OccError
 from tests.data.tables import dataset_of, rows_of, survey, to_csv, to_xlsx
 
@@ -32,8 +32,9 @@ def model(dataset):
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    monkeypatch.setattr(delimited, "BLOCK", 300)
-    monkeypatch.setattr(delimited, "HEAD_ROWS", 8)
+    monkeypatch.setattr(records, "BLOCK_CHARACTERS", 300)
+    monkeypatch.setattr(records, "HEAD_ROWS", 8)
+    monkeypatch.setattr(records, "TAIL_ROWS", 4)
 
 
 def scored(model, data, **options):

@@ -15,16 +15,9 @@ from occ_core.data.options import ReadOptions
 from occ_core.data.reading import workbook
 from occ_core.data.table import read_table
 from occ_core.errors import OccError
-from tests.data.tables import dataset_of, file_of, survey, to_csv, to_xlsx
+from tests.data.tables import dataset_of, file_of, survey, to_csv, to_xlsx, zipped
 
 TEXT = to_csv(survey())
-
-
-def zipped(name, data):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as archive:
-        archive.writestr(name, data)
-    return file.getvalue()
 
 
 def with_far_cell():
@@ -65,8 +58,9 @@ BAD = {
     "binary": (np.random.default_rng(0).bytes(5000), "not a table"),
     "zeros": (bytes(5000), "not a table"),
     "picture": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\x06", "not a table"),
-    "other zip": (zipped("a.csv", TEXT), "not an xlsx workbook"),
-    "xls": (b"\xd0\xcf\x11\xe0" + bytes(500), "Save it as xlsx"),
+    "other zip": (zipped({"a.png": TEXT}), "holds no CSV file"),
+    "truncated zip": (zipped({"a.csv": TEXT})[:-30], "cut off or damaged"),
+    "truncated xls": (b"\xd0\xcf\x11\xe0" + bytes(500), "cut off or damaged"),
     "far cell": (with_far_cell(), "row 1,048,576 and column 16,384"),
     "repeated text": (with_repeated_text(), "limit of 2 GB"),
     "endless line": (gzip.compress(b"1," * 2**21), "line is over the limit"),
@@ -145,7 +139,7 @@ def test_one_long_text_in_many_cells_is_refused_before_it_is_copied(monkeypatch)
 
     monkeypatch.setattr(limits, "MAX_BYTES", 1_000_000)
     assert read_table(book(0), ReadOptions(header=False)).frame["x1"].tolist() == ["oak"] * 200
-    monkeypatch.setattr(workbook, "_open", lambda file: pytest.fail("parsed"))
+    monkeypatch.setattr(workbook, "CalamineWorkbook", None)
     with pytest.raises(OccError, match="more than the limit"):
         read_table(book(1))
 

@@ -8,8 +8,9 @@ import pandas as pd
 import pytest
 
 from occ_core.data.options import ReadOptions
-from occ_core.data.reading import delimited
+from occ_core.data.reading import records
 from occ_core.data.table import read_rows, read_table
+from occ_core.errors import OccError
 from tests.data.tables import survey, to_csv, to_xlsx
 
 CLEAN = survey()
@@ -113,8 +114,9 @@ def test_the_options_as_read_read_the_file_the_same_way(form):
 @pytest.mark.parametrize("form", ["clean", "CRLF", "CR", "empty rows", "totals", "UTF-16"])
 @pytest.mark.parametrize("block", [1, 150])
 def test_blocks_do_not_show(form, block, monkeypatch):
-    monkeypatch.setattr(delimited, "BLOCK", block)
-    monkeypatch.setattr(delimited, "HEAD_ROWS", 8)
+    monkeypatch.setattr(records, "BLOCK_CHARACTERS", block)
+    monkeypatch.setattr(records, "HEAD_ROWS", 8)
+    monkeypatch.setattr(records, "TAIL_ROWS", 4)
     pd.testing.assert_frame_equal(read(FORMS[form]).frame, CLEAN)
 
 
@@ -205,7 +207,9 @@ def test_sheet_choice():
     book = to_xlsx(
         {"notes": pd.DataFrame({"read me": ["first"]}), "2023": CLEAN, "2024": CLEAN[:30]}
     )
-    assert read(book).notes == ["Read the sheet '2023'. The workbook has 'notes', '2023', '2024'."]
+    with pytest.raises(OccError, match="it could be '2023', '2024'") as asked:
+        read(book)
+    assert asked.value.settings == ("sheet",)
     pd.testing.assert_frame_equal(read(book, sheet="2024").frame, CLEAN[:30])
 
 

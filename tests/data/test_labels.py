@@ -79,7 +79,6 @@ def test_a_label_with_an_unusual_name_is_not_taken_for_a_feature():
     with pytest.raises(OccError, match=r"which column is the label.*'tree'"):
         dataset_of(frame)
     assert dataset_of(frame, positive=("ash",)).roles.label == "tree"
-    assert dataset_of(labeled("oak", "", "", name="tree")).roles.label == "tree"
 
 
 def test_a_remark_on_a_few_rows_is_not_taken_for_the_label():

@@ -5,6 +5,7 @@ from occ_core.models.catalogue.entry import Parameter
 from occ_core.ui.parameters import parse_values
 
 WIDTH = Parameter("width", float, "", low=0, above_low=True, choices=("auto",), optional=True)
+TREES = Parameter("trees", int, "", low=1)
 
 
 @pytest.mark.parametrize(
@@ -12,6 +13,10 @@ WIDTH = Parameter("width", float, "", low=0, above_low=True, choices=("auto",), 
     [
         (WIDTH, "0.1, 1e2;3  auto, unset, 3,", [0.1, 100.0, 3.0, "auto", None]),
         (WIDTH, " ", []),
+        (WIDTH, "1,10,100", [1, 10, 100]),
+        (WIDTH, "0.1,2", [0.1, 2]),
+        (WIDTH, "1,5; 2,5", [1.5, 2.5]),
+        (TREES, "5,10 100,200,300", [5, 10, 100, 200, 300]),
         (Parameter("map", tuple, "", low=1), "5x4, 8", [[5, 4], [8]]),
         (Parameter("on", bool, ""), "True, false", [True, False]),
     ],
@@ -26,7 +31,13 @@ def test_a_bad_value_says_what_is_allowed(text):
         parse_values(WIDTH, text)
 
 
-@pytest.mark.parametrize("text", ["1,5", "1,5; 2,5", "1,000"])
-def test_a_comma_between_digits_is_not_guessed_at(text):
+@pytest.mark.parametrize(
+    ("parameter", "text"),
+    [
+        *((WIDTH, text) for text in ["1,5", "1,000", "0.1, 2,5", "0,1,0,5", "1,5 2,5"]),
+        *((TREES, text) for text in ["1,500", "200, 1,000", "1,000,000"]),
+    ],
+)
+def test_a_comma_between_digits_is_not_guessed_at(parameter, text):
     with pytest.raises(OccError, match="point for decimals"):
-        parse_values(WIDTH, text)
+        parse_values(parameter, text)

@@ -1,181 +1,124 @@
-"""CSV and its relatives.
-
-Arrow parses a block of regular lines. Any other block goes to the `csv` module, which is slower
-but can say on which line the trouble is.
-"""
+"""CSV and its relatives: finding the encoding and the separator."""
 
 import csv
 import io
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+import re
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
+from statistics import mode
 from typing import IO
 
 import charset_normalizer
-import numpy as np
-import pyarrow as pa
-from pyarrow import csv as arrow_csv
 
-from occ_core.arrays import Ints
 from occ_core.data import limits
 from occ_core.data.options import ReadOptions
-from occ_core.data.reading.cells import Batch, Cells
-from occ_core.data.reading.dialect import Dialect, find_dialect
-from occ_core.data.reading.layout import HEAD_ROWS, Layout, Row, find_layout
-from occ_core.data.reading.lines import Lines
+from occ_core.data.reading import records
+from occ_core.data.reading.cells import Cells
+from occ_core.data.reading.numbers import looks_like_number
+from occ_core.data.reading.quotes import whole_rows
+from occ_core.data.wording import quoted
 from occ_core.errors import OccError
 
-BLOCK = 2**24
-# Each block costs some time per column, so a wide table is read in larger ones.
-COLUMNS_PER_BLOCK, MOST_BLOCKS = 1000, 2
-# Arrow converts a piece column by column, which is quick only while the piece stays in cache.
-PARSED_BYTES = 2**14  # per column
-HEAD_CHARACTERS = 2**18
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-NOT_TEXT = "This is not a table that can be read. Use CSV, TSV, gzipped CSV, xlsx or Parquet."
-UNKNOWN_ENCODING = f"{NOT_TEXT} If it is text, set its encoding."
+# The first that fits is taken: garbled text can look tidier than the truth. Latin-1 fits any byte.
+ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+# Where two fit equally well, the earlier one is less likely to be part of a value.
+DELIMITERS = ("\t", ";", "|", ",")
+NOT_TEXT = "This is not a table that can be read. Use CSV, TSV, xlsx, xls, ods or Parquet."
+ASSUMED_ENCODING = "The text is not Unicode"
 
-csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE_BYTES))
+csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.MAX_LINE_BYTES))
 
 
-@contextmanager
-def open_delimited(file: IO[bytes], options: ReadOptions, limited: bool) -> Iterator[Cells]:
-    size, sample = _survey(file, limited)
-    encoding = options.encoding or _encoding_of(sample)
-    try:
-        options = replace(options, encoding=encoding)
-        yield _cells(Lines(file, encoding), options, lambda: file.tell() / size)
-    except UnicodeError as error:
-        raise OccError(f"The text is not all {encoding}. Set its encoding.", "encoding") from error
+def read_delimited(file: IO[bytes], options: ReadOptions, streamed: bool) -> Cells:
+    size, sample = _measure(file, streamed)
+    encoding, notes = (options.encoding, []) if options.encoding else _encoding_of(sample)
+    blocks = _blocks(file, encoding, options.skip_rows or 0, size)
+    first = next(blocks, ([], 1.0))
+    head = [line for line in records.head_of(first[0]) if line.strip()] or [""]
+    start = "".join(head)
+    if len(re.findall(r"[\0-\x08\x0b\x0c\x0e-\x1f]", start)) > max(2, len(start) / 20):
+        raise OccError(f"{NOT_TEXT} If it is text, set its encoding.", "encoding")
+    delimiter = options.delimiter or _find_delimiter(head)
+    dialect = records.Dialect(delimiter, delimiter == " " or f'{delimiter} "' in start)
+    usual = _split(head, delimiter)[1] - 1
+    options = replace(options, encoding=encoding, delimiter=delimiter)
+    rows = whole_rows(chain([first], blocks), dialect, usual, options, notes)
+    return records.cells_of(rows, dialect, options, notes, streamed)
 
 
-def _cells(text: Lines, options: ReadOptions, share: Callable[[], float]) -> Cells:
-    first = (options.skip_rows or 0) + 1
-    head = _head(iter(text), first - 1)
-    dialect = find_dialect(head, options.delimiter)
-    layout = find_layout(dialect.rows(head, first), options, "line", dialect.may_omit_first_name)
-    notes = list(layout.notes)
-
-    def batches() -> Iterator[Batch]:
-        line, pending = layout.start, "".join(head[layout.start - first :]).encode()
-        size = BLOCK * min(1 + layout.fields // COLUMNS_PER_BLOCK, MOST_BLOCKS)
-        while block := text.block(size, pending):
-            parsed = _parse_regular(block, line, dialect, layout)
-            parts, used = parsed or _parse_lines(block, text, line, dialect, layout, notes)
-            yield from (replace(batch, share=share()) for batch in parts)
-            line, pending = line + used, b""
-
-    found = replace(layout.options, delimiter=dialect.delimiter, sheet=None)
-    return Cells(layout.header, batches(), found, notes)
-
-
-def _survey(file: IO[bytes], limited: bool) -> tuple[int, bytes]:
-    """The unpacked size, and the first block that is more than plain ASCII."""
+def _measure(file: IO[bytes], streamed: bool) -> tuple[int, bytes]:
+    """The unpacked size, and the first lines that are more than plain ASCII."""
     size, sample = 0, b""
     while block := file.read(limits.MAX_LINE_BYTES):
-        size += len(block)
-        if limited:
-            limits.check_bytes(size)
-        is_full = len(block) == limits.MAX_LINE_BYTES
-        if is_full and b"\n" not in block and b"\r" not in block:
+        if len(block) == limits.MAX_LINE_BYTES and not re.search(b"[\r\n]", block):
             raise OccError(f"A line is over the limit of {len(block) // 2**20} MB. {NOT_TEXT}")
+        block += file.readline(limits.MAX_LINE_BYTES)
+        size += len(block)
+        if not streamed:
+            limits.check_bytes(size)
         if not sample and not block.isascii():
-            end = len(block)
-            while is_full and end > 2 and block[end - 1] >= 0x80:  # end on a whole character
-                end -= 2
-            sample = block[:end]
+            sample = block + b"\n" * (len(block) % 2)  # UTF-16 comes in pairs of bytes
     file.seek(0)
     return size, sample
 
 
-def _encoding_of(sample: bytes) -> str:
-    # Mojibake can look tidier than the truth, so every fit is allowed and the strictest is taken.
+def _encoding_of(sample: bytes) -> tuple[str, list[str]]:
+    """The encoding, and a note if it is only assumed: no detector tells the older ones apart."""
     fits = charset_normalizer.from_bytes(
         sample, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False
     )
-    if not fits:
-        raise OccError(UNKNOWN_ENCODING, "encoding")
-    return min((fit.encoding for fit in fits), key=ENCODINGS.index).replace("_", "-")
+    encoding = next(e for e in ENCODINGS if any(e in fit.could_be_from_charset for fit in fits))
+    if encoding.startswith("utf"):
+        return "utf-8-sig" if sample[:3] == b"\xef\xbb\xbf" else encoding.replace("_", "-"), []
+    words = re.findall(rb"[\w\x80-\xff]+", sample)
+    word = max(islice((word for word in words if not word.isascii()), 20), key=len)
+    encoding = encoding.replace("_", "-")
+    return encoding, [
+        f"{ASSUMED_ENCODING}, so its encoding is assumed to be Western ({encoding}). "
+        f"If {quoted(word.decode(encoding))} looks wrong, set the encoding."
+    ]
 
 
-def _head(text: Iterator[str], skip: int) -> list[str]:
-    """The first lines, from which the dialect and the layout are found."""
-    head, size = [], 0
-    first = next(text, "").removeprefix("\ufeff")
-    for line in islice(chain([first], text), skip, skip + HEAD_ROWS):
-        head.append(line)
-        size += len(line)
-        if size > HEAD_CHARACTERS and len(head) > 5:
-            break
-    start = "".join(head)[:10_000]
-    if sum(char < " " and char not in "\t\n\r" for char in start) > max(2, len(start) / 20):
-        raise OccError(UNKNOWN_ENCODING, "encoding")
-    return head
-
-
-def _parse_regular(
-    data: bytes, line: int, dialect: Dialect, layout: Layout
-) -> tuple[list[Batch], int] | None:
-    """The block's rows and its number of lines, if each line is one row of the usual width."""
-    end = np.uint8(ord("\n" if b"\n" in data else "\r"))
-    lines = int(np.count_nonzero(np.frombuffer(data, np.uint8)[:-1] == end)) + 1
-    # An open quote shows as fewer rows than lines, except in the last line.
-    last_line = data[-limits.MAX_LINE_BYTES :].rstrip().rpartition(end.tobytes())[2]
-    if dialect.padded or last_line.count(b'"') % 2:
-        return None
-    names = [str(place) for place in range(layout.fields)]
-    piece = min(max(PARSED_BYTES * layout.fields, 2**19), max(len(data), BLOCK) // 2 + 1)
+def _blocks(file: IO[bytes], encoding: str, skip: int, size: int) -> Iterator[records.Block]:
+    text = io.TextIOWrapper(file, encoding, newline="")
     try:
-        table = arrow_csv.read_csv(
-            pa.BufferReader(data),
-            arrow_csv.ReadOptions(column_names=names, block_size=piece),
-            arrow_csv.ParseOptions(delimiter=dialect.delimiter),
-            arrow_csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()),
-                null_values=[""],
-                strings_can_be_null=True,
-                check_utf8=not data.isascii(),
-            ),
-        )
-    except pa.ArrowInvalid:
-        return None
-    width = len(layout.header)
-    rows = line + (np.arange(lines) if len(table) == lines else _filled_lines(data, end))
-    has_extra = any(extra.null_count < len(table) for extra in table.columns[width:])
-    if len(table) != len(rows) or has_extra:
-        return None
-    batches = []
-    for part in table.to_batches():
-        batches.append(Batch(part.columns[:width], rows[: len(part)]))
-        rows = rows[len(part) :]
-    return batches, lines
+        lines = islice(chain([text.readline().removeprefix("\ufeff")], text), skip, None)
+        block = list(islice(lines, 6))
+        while block := block + text.readlines(records.BLOCK_CHARACTERS):
+            yield block, file.tell() / max(size, 1)
+            block = []
+    except UnicodeError as error:
+        raise OccError(f"The text is not all {encoding}. Set its encoding.", "encoding") from error
 
 
-def _filled_lines(data: bytes, end: np.uint8) -> Ints:
-    """The lines that are not empty, counted from 0."""
-    characters = np.frombuffer(data, np.uint8)
-    first = characters[np.r_[True, characters[:-1] == end]]
-    return np.flatnonzero((first != ord("\n")) & (first != ord("\r")))
+def _find_delimiter(lines: list[str]) -> str:
+    if hint := re.fullmatch(r'"?sep=([,;|\t])"?\s*', lines[0]):
+        return hint[1]
+    numbers = list(takewhile(looks_like_number, reversed(lines)))
+    above = lines[: len(lines) - len(numbers)]
+    if above and "," in "".join(numbers) and not set(above[-1]) & set(DELIMITERS):
+        return ";"  # a single column, whose commas are inside its numbers
+    fits = {delimiter: _fit(lines, delimiter) for delimiter in DELIMITERS}
+    if any(fits.values()):
+        return max(fits, key=fits.__getitem__)
+    return " " if " " in lines[0].strip() and _fit(lines, " ") > 2 else ","
 
 
-def _parse_lines(
-    block: bytes,
-    rest: Iterable[str],
-    line: int,
-    dialect: Dialect,
-    layout: Layout,
-    notes: list[str],
-) -> tuple[list[Batch], int]:
-    """As above, for any block. A quoted value that is open at its end takes lines from `rest`."""
-    lines = io.StringIO(block.decode(), newline="").readlines()
-    kept: list[Row] = []
-    for row in dialect.checked_rows(chain(lines, rest), line):
-        if row.cells:
-            kept.append(row)
-        if row.end > row.line and not any("several lines" in note for note in notes):
-            notes.append(f"A quoted value spans several lines, first on line {row.line:,}.")
-        if row.end >= line + len(lines) - 1:
-            break
-    cells = [layout.fit(row, "line") for row in kept]
-    return [Batch.of_rows(cells, [row.line for row in kept])], row.end - line + 1
+def _split(lines: list[str], delimiter: str) -> tuple[list[list[str]], int]:
+    """The rows, and the width of those that hold most of the cells."""
+    rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+    return rows, mode([len(row) for row in rows for _ in row] or [0])
+
+
+def _fit(lines: list[str], delimiter: str) -> float:
+    """Rows of one width count most, with numbers in them; then a row of names of that width."""
+    rows, width = _split(lines, delimiter)
+    if width < 2:
+        return 0.0
+    usual = [row for row in rows if len(row) == width]
+    has_numbers = [any(map(looks_like_number, row)) for row in usual[-10:]]
+    # A comma beside digits may well be a decimal mark, so numbers say less for it.
+    numbers = (1.0 if delimiter == "," else 1.2) * (sum(has_numbers) > len(has_numbers) / 3)
+    names = 0.3 * (not all(any(map(looks_like_number, row)) for row in usual[:5]))
+    return width * len(usual) / sum(map(len, rows)) + numbers + names

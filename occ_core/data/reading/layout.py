@@ -1,31 +1,28 @@
 """Finding the table among the first rows of a file: title, column names, units, data."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from statistics import mode
 from typing import NamedTuple
 
 from occ_core.data.options import ReadOptions
 from occ_core.data.reading.header import Body, first_row_is_names, names_row, units_row
-from occ_core.data.wording import counted, quoted
+from occ_core.data.wording import counted, listed, quoted
 from occ_core.errors import OccError
-
-HEAD_ROWS = 300
 
 
 class Row(NamedTuple):
     line: int
-    end: int  # its last line
     cells: list[str]
+
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell.strip()]
 
     @property
     def reach(self) -> int:
         """The number of cells up to the last filled one."""
-        reach = len(self.cells)
-        while reach and not self.cells[reach - 1].strip():
-            reach -= 1
-        return reach
+        return next((n for n in range(len(self.cells), 0, -1) if self.cells[n - 1].strip()), 0)
 
 
 @dataclass(frozen=True)
@@ -33,51 +30,53 @@ class Layout:
     header: list[str]
     start: int  # the first line of data
     fields: int  # cells in a usual row, with any empty ones at the end
+    body: Body
     options: ReadOptions
-    notes: list[str]
+    unit: str  # "line" or "row"
 
-    def fit(self, row: Row, line: str) -> list[str]:
+    def fit(self, row: Row) -> list[str]:
         """One cell for each column, or an error for a ragged row."""
         width = len(self.header)
-        if len(row.cells) == width:
-            return row.cells
-        if row.reach > width or 0 < row.reach <= len(row.cells) < width:
-            raise _ragged(row, width, line)
-        return (row.cells + [""] * width)[:width]
+        if row.reach > width:
+            count = row.reach
+            cause = "A value may hold the separator without quotes, or a column lacks its name."
+        elif row.reach and len(row.cells) < width:
+            count, cause = len(row.cells), "The file may be cut off, or a separator may be missing."
+        else:
+            return (row.cells + [""] * width)[:width]
+        raise OccError(
+            f"{self.unit.capitalize()} {row.line:,} has {counted(count, 'value')}, but the table "
+            f"has {counted(width, 'column')}. It starts with {quoted(row.cells[0])}. {cause}"
+        )
 
 
 def find_layout(
-    head: Iterable[Row], options: ReadOptions, line: str, may_omit_first_name: bool = False
+    head: list[Row], options: ReadOptions, unit: str, may_omit_first_name: bool, notes: list[str]
 ) -> Layout:
     rows = [row for row in head if row.reach]
     if not rows:
         raise OccError("The file is empty.")
-    weights = Counter[int]()
-    for row in rows[len(rows) // 3 :]:
-        weights[len(row.cells)] += len(row.cells)
-    fields = weights.most_common(1)[0][0]
-    usual = [row for row in rows if len(row.cells) == fields]
-    body = Body.of([row.cells for row in usual[(len(usual) + 2) // 3 :] or usual])
+    fields = mode(len(row.cells) for row in rows[len(rows) // 3 :] for _ in row.cells)
+    usual = [row.cells for row in rows if len(row.cells) == fields]
+    body = Body.of(usual[(len(usual) + 2) // 3 :] or usual)
 
     top, has_names = _find_top(rows, body, options)
-    title, first, below = rows[:top], rows[top], rows[top + 1 :]
-    notes = []
-    if title:
-        text = " ".join(cell for cell in title[0].cells if cell.strip())
-        notes.append(f"Skipped {counted(len(title), line)} above the table, from {quoted(text)}.")
-    skipped = first.line - 1
-    options = replace(options, skip_rows=skipped, header=has_names)
+    first, below = rows[top], rows[top + 1 :]
+    if top:
+        title = quoted(" ".join(rows[0].filled))
+        notes.append(f"Skipped {counted(top, unit)} above the table, from {title}.")
+    options = replace(options, skip_rows=first.line - 1, header=has_names)
     if not has_names:
-        width = max(row.reach for row in rows[top:] if len(row.cells) == fields)
+        width = max((row.reach for row in rows[top:] if len(row.cells) == fields), default=1)
         notes.append("Read without a header: the columns are called x1, x2, and so on.")
-        return Layout([""] * width, first.line, fields, options, notes)
+        return Layout([""] * width, first.line, fields, body, options, unit)
 
-    start = first.end + 1
-    if len(below) > 1 and units_row(below[0].cells, body):
-        notes.append(f"Skipped {line} {below[0].line:,}, which holds units and no numbers.")
-        start = below.pop(0).end + 1
+    start = first.line + 1
+    if below[1:] and (units_row(below[0].cells, body) if options.units is None else options.units):
+        notes.append(f"Skipped {unit} {below[0].line:,}, which holds units and no numbers.")
+        start = below.pop(0).line + 1
     header = _header(first, below, fields, may_omit_first_name)
-    return Layout(header, start, max(fields, len(header)), options, notes)
+    return Layout(header, start, max(fields, len(header)), body, options, unit)
 
 
 def _find_top(rows: list[Row], body: Body, options: ReadOptions) -> tuple[int, bool]:
@@ -85,7 +84,7 @@ def _find_top(rows: list[Row], body: Body, options: ReadOptions) -> tuple[int, b
     cells = [row.cells for row in rows]
     top = 0
     if options.skip_rows is None:
-        after_gap = [n for n in range(1, len(rows)) if rows[n].line > rows[n - 1].end + 1]
+        after_gap = [n for n in range(1, len(rows)) if rows[n].line > rows[n - 1].line + 1]
         if options.header is not False and (names := names_row(cells, body, after_gap)) is not None:
             return names, True
         top = next((place for place, row in enumerate(cells) if not body.is_title(row)), 0)
@@ -97,7 +96,17 @@ def _find_top(rows: list[Row], body: Body, options: ReadOptions) -> tuple[int, b
                 return top - 1, True  # too few names are no title: the rows below are ragged
     if options.header is not None:
         return top, options.header
-    return top, first_row_is_names(cells[top], cells[top + 1 :], body)
+    has_names = first_row_is_names(cells[top], cells[top + 1 :], body)
+    second = rows[top + 1 : top + 2]
+    if not has_names and second and body.words(second[0].cells) == len(body.typed) > 1:
+        raise OccError(
+            f"The column names could be {listed(rows[top].filled, 4)} or, below them, "
+            f"{listed(second[0].filled, 4)}. Say how many lines are above the table, "
+            "or what its first row holds.",
+            "skip_rows",
+            "header",
+        )
+    return top, has_names
 
 
 def _header(first: Row, below: list[Row], fields: int, may_omit_first_name: bool) -> list[str]:
@@ -113,17 +122,3 @@ def _header(first: Row, below: list[Row], fields: int, may_omit_first_name: bool
     ):
         return ["", *names]
     return names[: max(first.reach, reach)]
-
-
-def _ragged(row: Row, width: int, line: str) -> OccError:
-    too_many = len(row.cells) > width
-    count = counted(row.reach if too_many else len(row.cells), "value")
-    cause = (
-        "A value may hold the separator without quotes around it, or a column lacks its name."
-        if too_many
-        else "The file may be cut off, or a separator may be missing."
-    )
-    return OccError(
-        f"{line.capitalize()} {row.line:,} has {count}, but the table has "
-        f"{counted(width, 'column')}. It starts with {quoted(row.cells[0])}. {cause}"
-    )

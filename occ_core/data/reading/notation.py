@@ -18,7 +18,7 @@ from occ_core.data.reading.numbers import (
     plain_numbers,
     without_codes,
 )
-from occ_core.data.reading.text import category_text, filled, matches, value_text
+from occ_core.data.reading.text import category_text, matches, value_text
 from occ_core.data.wording import counted, quoted
 from occ_core.errors import OccError
 
@@ -159,7 +159,7 @@ def _cell(name: str, text: pa.Array, row: int, place: Place) -> str:
 
 
 def _check(name: str, text: pa.Array, unread: np.ndarray, kind: str, place: Place) -> None:
-    if len(rows := np.flatnonzero(unread & filled(text))):
+    if len(rows := np.flatnonzero(unread & np.asarray(text.is_valid()))):
         others = f", nor are those of {counted(len(rows) - 1, 'more row')}" if len(rows) > 1 else ""
         raise OccError(
             f"{_cell(name, text, int(rows[0]), place)}. That value is not a {kind}{others}. "

@@ -4,17 +4,21 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from occ_core.arrays import Floats
-from occ_core.data.reading.decimals import short_decimals
-from occ_core.data.reading.text import bytes_of, first_values, matches
+from occ_core.data.levels import TRUTH_VALUES
+from occ_core.data.reading.text import bytes_of, matches
 
 EITHER = "?"  # every mark in the column could be a decimal mark or a thousands separator
 
 _SPACES = " '’\u00a0\u202f\u2009"
 _CURRENCY = "$€£¥"
+# Times of day and durations, which count hours: 14:30, 2:30 PM, 1 day, 2:00:00, 1h 30m, PT90M.
+CLOCK = r"(?:-?\d{1,4} days?,? \+?)?\d{1,4}:[0-5]\d(?::[0-5]\d(?:\.\d+)?)?(?: ?[AaPp][Mm])?"
+CLOCK += r"|\d{1,4} ?h ?\d\d? ?m(?:in)?(?: ?\d\d? ?s)?|P(?:\d{1,4}D)?T(?:\d{1,4}[HMS]){1,3}"
 
 
 def _pattern(decimal: str) -> str:
@@ -22,8 +26,8 @@ def _pattern(decimal: str) -> str:
     grouped = rf"[1-9]\d{{0,2}}(?:[{other}]\d\d)*(?:[{other}{_SPACES}]\d{{3}})+"
     digits = rf"(?:(?:{grouped}|\d+)(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+−]?\d+)?"
     amount = rf"(?:[{_CURRENCY}] ?)?{digits}(?:[{_SPACES}]?[%{_CURRENCY}])?"
-    words = "(?i:[-+−]?inf(?:inity)?|true|false)"
-    return rf"[-+−–]?{amount}|[{_CURRENCY}]-{digits}|{amount}-|\({amount}\)|{words}"
+    words = f"(?i:[-+−]?inf(?:inity)?|{'|'.join(TRUTH_VALUES)})"
+    return rf"[-+−–]?{amount}|[{_CURRENCY}]-{digits}|{amount}-|\({amount}\)|{words}|{CLOCK}"
 
 
 PATTERNS = {decimal: _pattern(decimal) for decimal in ".,"}
@@ -40,7 +44,7 @@ def decimal_mark(text: pa.Array) -> str | None:
     data = bytes_of(text)
     if b"." not in data and b"," not in data:
         return None
-    cells = [cell.strip()[:400] for cell in first_values(text)]
+    cells = [cell.strip()[:400] for cell in text[:3].to_pylist() if cell]
     lead = sum(bool(_POINT.fullmatch(cell)) - bool(_COMMA.fullmatch(cell)) for cell in cells)
     if not lead:
         text = pc.utf8_trim_whitespace(text)
@@ -53,25 +57,15 @@ def decimal_mark(text: pa.Array) -> str | None:
 
 def plain_numbers(text: pa.Array, decimal: str = ".") -> Floats | None:
     """The quick way, for a column of nothing but numbers such as -12.5 and NA; otherwise None."""
-    if (values := short_decimals(text, decimal)) is not None:
-        return values
     data = bytes_of(text)
     if decimal == "," and b"." in data:
         return None
-    if text.offset:
-        return plain_numbers(pa.concat_arrays([text]), decimal)
-    # Swapping buffers spares the copy of the whole column that a compute function would make.
-    validity, offsets, characters = text.buffers()
     if b"A" in data:
-        validity = pc.not_equal(text, "NA").fill_null(False).buffers()[1]
+        text = pc.if_else(pc.equal(text, "NA"), None, text)
     if decimal == ",":
-        # Unlike `bytes.replace`, this lets other threads run.
-        codes = np.frombuffer(data, np.uint8)
-        characters = pa.py_buffer(codes + (codes == ord(",")) * np.uint8(ord(".") - ord(",")))
-    text = pa.Array.from_buffers(text.type, len(text), [validity, offsets, characters])
+        text = pc.replace_substring(text, ",", ".")
     try:
-        if len(text) > 10_000:
-            text[:100].cast(pa.float64())  # a cast that fails is slow, so fail on a few
+        text[:100].cast(pa.float64())  # a cast that fails is slow, so fail on a few
         return text.cast(pa.float64()).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
         return None
@@ -82,19 +76,25 @@ def parse_numbers(text: pa.Array, decimal: str) -> Floats:
     if (values := plain_numbers(text, decimal)) is not None:
         return values
     text = pc.utf8_normalize(text, "NFKC")
-    text = pc.if_else(matches(text, PATTERNS[decimal]), pc.ascii_lower(text), None)
+    if (is_clock := matches(text, CLOCK)).any() and is_clock.sum() * 2 >= pc.count(text).as_py():
+        return _hours(pc.if_else(is_clock, text, None).to_pandas())
+    text = pc.if_else(matches(text, PATTERNS[decimal]) & ~is_clock, pc.utf8_lower(text), None)
+    truth = pc.index_in(text, pa.array(list(TRUTH_VALUES)))
+    text = pc.coalesce(pa.array(list(TRUTH_VALUES.values())).take(truth), text)
     factor = np.where(matches(text, r"\(.*|.*-"), -1.0, 1.0)
     divisor = np.where(matches(text, ".*%.*"), 100.0, 1.0)
-    thousands = "," if decimal == "." else "."
-    for pattern, replacement in [
-        (rf"[{thousands}{_SPACES}{_CURRENCY}%()]|-$", ""),
-        ("[−–]", "-"),
-        (",", "."),
-        ("true", "1"),
-        ("false", "0"),
-    ]:
+    ornaments = rf"[{',' if decimal == '.' else '.'}{_SPACES}{_CURRENCY}%()]|-$"
+    for pattern, replacement in [(ornaments, ""), ("[−–]", "-"), (",", ".")]:
         text = pc.replace_substring_regex(text, pattern, replacement)
     return text.cast(pa.float64()).to_numpy(zero_copy_only=False) * factor / divisor
+
+
+def _hours(text: pd.Series) -> Floats:
+    half = text.str[-2:].str.lower()
+    text = text.str.replace(r" ?[AaPp][Mm]$", "", regex=True)
+    text = text.str.replace(r"^([^:]+:\d\d)$", r"\1:00", regex=True)
+    hours = (pd.to_timedelta(text, errors="coerce") / pd.Timedelta(hours=1)).to_numpy(float)
+    return np.where(half.isin(["am", "pm"]), hours % 12 + 12 * (half == "pm"), hours)
 
 
 def without_codes(values: Floats, missing: Sequence[str]) -> Floats:

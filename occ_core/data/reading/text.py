@@ -1,5 +1,6 @@
 """Columns of text: their gaps, and quick looks at their bytes."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,12 +13,11 @@ from occ_core.arrays import Bools
 GAPS = ("", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT", "NULL", "null", "?", "\\N")
 # Among numbers or dates these are gaps too, in any letter case.
 VALUE_GAPS = {gap.lower() for gap in GAPS} | {"none", "nil", "missing", "unknown", "nodata"}
-VALUE_GAPS |= {"no data", "n.a.", "n.a", "-", "--", "---", "–", "—", ".", "..", "-nan", "#na"}
-VALUE_GAPS |= {"#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!", "#nv"}
-
-
-def is_gap(cell: str) -> bool:
-    return cell.strip().lower() in VALUE_GAPS
+VALUE_GAPS |= {"no data", "n.a.", "n.a", "-", "--", "---", "–", "—", ".", "..", "-nan"}
+# A spreadsheet's errors in any language: #DIV/0!, #WERT!, #¡VALOR!, #NV, Err:502.
+_SPREADSHEET_ERROR = r"#[^\d\s#]{2,15}(?:/?0)?[!?]?|Err:\d{3}"
+_VALUE_GAP = f"(?i:{'|'.join(map(re.escape, sorted(VALUE_GAPS)))}|{_SPREADSHEET_ERROR})"
+is_gap = re.compile(rf"\s*{_VALUE_GAP}\s*").fullmatch
 
 
 def category_text(text: pa.Array, missing: Sequence[str]) -> pa.Array:
@@ -29,23 +29,19 @@ def category_text(text: pa.Array, missing: Sequence[str]) -> pa.Array:
 
 def value_text(text: pa.Array) -> pa.Array:
     """The same for text that should be numbers or dates."""
-    return pc.if_else(pc.is_in(pc.ascii_lower(text), pa.array(list(VALUE_GAPS))), None, text)
+    return pc.if_else(matches(text, _VALUE_GAP), None, text)
 
 
 def bytes_of(text: pa.Array) -> bytes:
     """All the cells run together. Searching these is far quicker than searching each cell."""
-    data = text.buffers()[2]
-    return data.to_pybytes() if data else b""
+    _, offsets, data = text.buffers()
+    start, end = np.frombuffer(offsets, np.int32)[[text.offset, text.offset + len(text)]]
+    return data[start:end].to_pybytes() if data else b""
 
 
-def first_values(text: pa.Array, count: int = 3) -> list[str]:
-    return [cell for cell in text[:count].to_pylist() if cell]
+def contains(text: pa.Array, pattern: str) -> Bools:
+    return np.asarray(pc.match_substring_regex(text, pattern).fill_null(False))
 
 
 def matches(text: pa.Array, pattern: str) -> Bools:
-    found = pc.match_substring_regex(text, f"^(?:{pattern})$")
-    return found.fill_null(False).to_numpy(zero_copy_only=False)
-
-
-def filled(text: pa.Array) -> Bools:
-    return np.asarray(text.is_valid())
+    return contains(text, f"^(?:{pattern})$")

@@ -1,98 +1,118 @@
-"""One sheet of an xlsx workbook."""
+"""One sheet of an xlsx, xls or ods workbook."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 from typing import IO
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from occ_core.data import limits
 from occ_core.data.levels import as_text
 from occ_core.data.options import ReadOptions
-from occ_core.data.reading.cells import Batch, Cells
-from occ_core.data.reading.layout import HEAD_ROWS, Row, find_layout
-from occ_core.data.reading.workbook_size import check_sheets, check_unpacked_size
-from occ_core.data.wording import listed, quoted
+from occ_core.data.reading.cells import Cells, damage_reported
+from occ_core.data.reading.numbers import looks_like_number
+from occ_core.data.reading.records import Dialect, cells_of
+from occ_core.data.reading.sheet_xml import Merge, Survey, survey_sheets
+from occ_core.data.wording import counted, listed, quoted
 from occ_core.errors import OccError
 
-BATCH_CELLS = 500_000
-NOTE_ROWS = 10
+BLOCK_CELLS = 500_000
+NOTE_ROWS = 10  # a sheet with no more rows than this holds notes
+SIDE_TABLE = 0.2  # a later sheet under this share of the first one's size is a look-up table
 
 
-def read_workbook(file: IO[bytes], options: ReadOptions) -> Cells:
-    with _damage_reported():
-        check_sheets(file)
-        book = _open(file)
-        sheets = _sheets(book)
-        if options.sheet is not None and options.sheet not in sheets:
-            raise OccError(f"There is no sheet {quoted(options.sheet)}, only {listed(sheets)}.")
-        sheet = _first_table(book, [options.sheet] if options.sheet else sheets)
-        lines = islice(enumerate(sheet.iter_rows(), start=1), options.skip_rows, None)
-    rows = (Row(n, n, [_text(cell, options.decimal) for cell in cells]) for n, cells in lines)
-    batch_rows = max(10, BATCH_CELLS // sheet.width)
-    head = list(islice(rows, min(HEAD_ROWS, batch_rows)))
-    layout = find_layout(head, options, "row")
-    notes = list(layout.notes)
-    if len(sheets) > 1 and options.sheet is None:
-        notes.insert(0, f"Read the sheet {quoted(sheet.name)}. The workbook has {listed(sheets)}.")
-
-    def batches() -> Iterator[Batch]:
-        body = (row for row in chain(head, rows) if row.line >= layout.start)
-        while part := list(islice(body, batch_rows)):
-            batch = Batch.of_rows([layout.fit(row, "row") for row in part], [r.line for r in part])
-            yield replace(batch, share=min(part[-1].line / (sheet.total_height + 1), 1.0))
-
-    found = replace(layout.options, sheet=sheet.name, encoding=None, delimiter=None)
-    return Cells(layout.header, batches(), found, notes, line="row")
-
-
-def sheet_names(file: IO[bytes]) -> list[str]:
-    """The sheets to choose from, even if the first cannot be read; none for another format."""
-    try:
-        with _damage_reported():
-            check_unpacked_size(file)
-            return _sheets(_open(file))
-    except OccError:
-        return []
+def read_workbook(file: IO[bytes], options: ReadOptions, streamed: bool) -> Cells:
+    notes = []
+    with damage_reported("workbook"):
+        book, surveys = _open(file)
+        names = _names(book)
+        if options.sheet is not None and options.sheet not in names:
+            raise OccError(
+                f"There is no sheet {quoted(options.sheet)}, only {listed(names)}.", "sheet"
+            )
+        name = options.sheet or (_find_table(book, surveys, names) if names[1:] else names[0])
+        survey = surveys[name]
+        limits.check_sheet(survey.rows, survey.columns, survey.filled)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=survey.merges is None)
+        merges = sheet.merged_cell_ranges if survey.merges is None else survey.merges
+    if not sheet.height:
+        raise OccError("The sheet is empty.", "sheet")
+    if names[1:] and options.sheet is None:
+        notes.append(f"Read the sheet {quoted(name)}. The workbook has {listed(names)}.")
+    if survey.unsaved:
+        notes.append(
+            f"The formulas in the sheet's column {listed(sorted(survey.unsaved))} have no stored "
+            "values, so they are read as gaps. Open the workbook in a spreadsheet and save it."
+        )
+    options = replace(options, sheet=name, encoding=None, delimiter=None)
+    lines = islice(_lines(sheet, merges, options, notes), options.skip_rows, None)
+    step = max(10, BLOCK_CELLS // sheet.width)
+    parts = enumerate(iter(lambda: list(islice(lines, step)), []), start=1)
+    blocks = ((part, min(n * step / (sheet.total_height + 1), 1.0)) for n, part in parts)
+    return cells_of(blocks, Dialect(), options, notes, streamed)
 
 
-def _open(file: IO[bytes]) -> CalamineWorkbook:
+def worksheets(file: IO[bytes]) -> list[str]:
+    with damage_reported("workbook"):
+        return _names(_open(file)[0])
+
+
+def _open(file: IO[bytes]) -> tuple[CalamineWorkbook, dict[str, Survey]]:
+    surveys = survey_sheets(file)
     file.seek(0)
-    return CalamineWorkbook.from_filelike(file)
+    return CalamineWorkbook.from_filelike(file), surveys
 
 
-def _sheets(book: CalamineWorkbook) -> list[str]:
-    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
-    return [sheet.name for sheet in sheets]
+def _names(book: CalamineWorkbook) -> list[str]:
+    return [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
 
 
-def _first_table(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
-    """Passes over sheets with a few lines of notes, unless there is nothing else."""
-    tallest = None
+def _find_table(book: CalamineWorkbook, surveys: dict[str, Survey], names: list[str]) -> str:
+    """The one sheet of data among notes and look-up tables. If there are several, ask."""
+    shown = {s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible}
+    ranks, sizes = {}, {}
     for name in names:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
-        if sheet.height > (tallest.height if tallest else 0):
-            tallest = sheet
-        if sheet.height > NOTE_ROWS:
-            break
-    if tallest is None:
-        raise OccError("The sheet is empty.")
-    return tallest
+        survey = surveys[name]
+        height = sizes[name] = survey.filled  # all that is known of a sheet too large to open
+        has_numbers = True
+        if survey.rows * survey.columns <= limits.sheet_limit(survey.filled):
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            rows = [list(map(as_text, row)) for row in sheet.to_python(nrows=100) if any(row)]
+            height, sizes[name] = len(rows), survey.filled or sheet.height * sheet.width
+            has_numbers = sum(any(map(looks_like_number, row)) for row in rows) > height / 2
+        ranks[name] = height > 0, name in shown, height > NOTE_ROWS, has_numbers
+    first, *others = tables = [name for name in names if ranks[name] == max(ranks.values())]
+    if any(sizes[name] > SIDE_TABLE * sizes[first] for name in others):
+        raise OccError(f"Say which sheet to read: it could be {listed(tables)}.", "sheet")
+    return first
+
+
+def _lines(
+    sheet: CalamineSheet, merges: list[Merge], options: ReadOptions, notes: list[str]
+) -> Iterator[str]:
+    """Each row as CSV. A cell that is merged down several rows stands in each of them."""
+    left = sheet.start[1] if sheet.start else 0
+    starting, running = defaultdict(list), dict[int, tuple[int, str]]()
+    for (top, column), (bottom, _) in merges:
+        if bottom > top and 0 <= column - left < sheet.width:
+            starting[top].append((column - left, bottom))
+    copied = 0
+    for number, values in enumerate(sheet.iter_rows()):
+        cells = [_text(value, options.decimal) for value in values]
+        running = {place: merge for place, merge in running.items() if merge[0] >= number}
+        if any(cells):
+            copied += sum(bool(text) for _, text in running.values())
+            for place, (_, text) in running.items():
+                cells[place] = text
+        running |= {place: (bottom, cells[place]) for place, bottom in starting.get(number, ())}
+        yield Dialect().join(cells)
+    if copied:
+        notes.append(f"Filled {counted(copied, 'cell')} from the merged cell that covers each.")
 
 
 def _text(cell: object, decimal: str | None) -> str:
     if isinstance(cell, float):
         return as_text(cell).replace(".", decimal or ".")
     return cell if isinstance(cell, str) else as_text(cell)
-
-
-@contextmanager
-def _damage_reported() -> Iterator[None]:
-    try:
-        yield
-    except (OccError, KeyboardInterrupt, SystemExit):
-        raise
-    except BaseException as error:  # a panic in the Rust parser is no Exception
-        raise OccError("The workbook is cut off or damaged.") from error

@@ -1,6 +1,5 @@
 """How a file was read, and the form that overrides it."""
 
-import io
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from occ_core.data.options import DELIMITER_NAMES, ReadOptions
-from occ_core.data.reading.workbook import sheet_names
+from occ_core.data.reading.formats import sheet_names
 from occ_core.data.source import File
 from occ_core.data.table import Table
 from occ_core.data.wording import counted
@@ -66,7 +65,7 @@ def reading_options(file: File, key: str) -> ReadOptions:
         )
         chosen[field] = None if value == DETECT else value
 
-    if sheets := sheet_names(io.BytesIO(file.data)):
+    if sheets := sheet_names(file.data):
         names = {name: name for name in sheets}
         choose("sheet", "Sheet", names, "By default, the first that holds a table.")
     else:

@@ -1,0 +1,44 @@
+"""Telling totals and footnotes from the last rows of data."""
+
+import re
+
+from occ_core.data.reading.header import is_value
+from occ_core.data.reading.layout import Layout, Row
+from occ_core.data.reading.text import is_gap
+
+_AROUND = r"(?:(?:grand|sub|overall|column|all)\W*)?(?:{})s?(?: (?:all|value|général|\(.*\)))?\W*"
+SUMMARY = re.compile(
+    _AROUND.format(
+        "total|totaal|totale|sum|summe|somme|suma|gesamt|gesamtergebnis|итого|合计|合計|mean|average"
+        r"|avg|median|mittelwert|moyenne|promedio|std\W*dev|standard (?:deviation|error)|variance"
+    ),
+    re.I,
+)
+# These could name a person, a state or a plot, so they need more evidence.
+SHORT_SUMMARY = re.compile(_AROUND.format("min|max|minimum|maximum|sd|std|se|cv|n|count"), re.I)
+NOTE = re.compile(r"[*#†‡©(]|[^:]+:(\s|$)|(\S+\s+){3}")
+
+
+def footer_length(rows: list[Row], layout: Layout) -> int:
+    """How many of the table's last `rows` are no data."""
+    start = len(rows)
+    for place in reversed(range(len(rows))):
+        row, above = rows[place], rows[:place]
+        first, *others = row.filled or [""]
+        column = row.cells.index(first) if first else 0
+        recurs = any(other.cells[column : column + 1] == [first] for other in above)
+        if not above or is_value(first) or recurs:
+            break
+        has_numbers = bool(others) and all(is_value(cell) or is_gap(cell) for cell in others)
+        # A word where the data has numbers, or a row below an empty one.
+        stands_out = column in layout.body.typed or row.line > above[-1].line + 1
+        if has_numbers and SUMMARY.fullmatch(first.strip()):
+            start = place
+        elif has_numbers and SHORT_SUMMARY.fullmatch(first.strip()):
+            start = place if stands_out else start
+        elif len(layout.header) > 1 and len(others) <= (len(layout.header) > 3):
+            is_note = NOTE.match(first) or (stands_out and not has_numbers)
+            start = place if is_note else start
+        else:
+            break
+    return len(rows) - start
