@@ -11,7 +11,7 @@ from occ_core.models.base import Outcome, attempt, require_state
 from occ_core.models.grids import GridScorer, grouped
 from occ_core.numerics.distances import typical_squared_distance
 from occ_core.numerics.gram import Gram, grams
-from occ_core.numerics.kernels import Kernel, kernel_sums
+from occ_core.numerics.kernels import Kernel, kernel_sums, rounded_sums
 
 DENSE_ROWS = 2048
 
@@ -26,6 +26,9 @@ class KernelMachine(GridScorer):
     support_vectors_: Floats
     weights_: Floats
     intercept_: float
+    # Whether to score in single precision. The two SVMs do, as their solver stops at three
+    # decimals anyway. Model files of version 1 lack this, and keep their scores to the last digit.
+    rounded_ = False
 
     @classmethod
     def _score_models(
@@ -45,8 +48,9 @@ class KernelMachine(GridScorer):
             rows,
             lambda kernel: len(by_kernel[kernel]) > 2 or cls._is_dense(kernel, rows),
         )
+        earlier: list[Any] = []
         for kernel, gram in zip(by_kernel, matrices, strict=True):
-            earlier: list[Any] = []
+            earlier = cls._carried_over(earlier, gram, signs)
             columns = []
             for model in sorted(by_kernel[kernel], key=lambda model: model._turn()):
                 weights = attempt(model._solve, gram, signs, earlier)
@@ -77,7 +81,7 @@ class KernelMachine(GridScorer):
         return self._from_sums(sums[:, 0], X)
 
     def _sums(self, X: Floats, rows: Floats, terms: Sequence[tuple[Kernel, Floats]]) -> Floats:
-        return kernel_sums(X, rows, terms)
+        return (rounded_sums if self.rounded_ else kernel_sums)(X, rows, terms)
 
     def _from_sums(self, sums: Floats, X: Floats) -> Floats:
         return sums + self.intercept_
@@ -101,6 +105,11 @@ class KernelMachine(GridScorer):
     def _is_dense(cls, kernel: Kernel, rows: Floats) -> bool:
         """Whether so many rows will get a weight that one model gains from a stored matrix."""
         return len(rows) <= DENSE_ROWS
+
+    @classmethod
+    def _carried_over(cls, earlier: list[Any], gram: Gram, signs: Floats) -> list[Any]:
+        """What the models of a new kernel can use of the work left by those of the last one."""
+        return []
 
     def _turn(self) -> tuple[float, ...]:
         """Models of one kernel are solved in this order."""

@@ -19,6 +19,7 @@ from occ_core.numerics.smo import pair_steps
 
 MOST_WORK = 2e10  # kernel entries that one run of SMO may visit
 MOST_ROUNDS = 2000
+CACHED_ROWS = 2048  # a matrix of 32 MB, the size of a large processor cache
 SMALLEST_CHUNK, LARGEST_CHUNK = 192, 3072
 
 
@@ -57,11 +58,13 @@ def _solve_stored(
 ) -> None:
     """Let the two methods take turns with growing budgets, as neither is always the faster."""
     n = len(weights)
-    steps = n // 4 + 10
+    # Newton steps read much of the matrix, so SMO gets longer turns once that outgrows the cache.
+    # Both pairs of budgets were the fastest of those timed on grids of biased SVMs.
+    steps, newton_work = (n // 4 + 10, 16.0) if n <= CACHED_ROWS else (n, 4.0)
     while not pair_steps(K, low, high, weights, gradient, tolerance, steps):
         if steps * (n + 100) > MOST_WORK:
             raise _not_converged()
-        newton_steps(K, low, high, weights, gradient, tolerance, 16.0 * steps * (n + 100))
+        newton_steps(K, low, high, weights, gradient, tolerance, newton_work * steps * (n + 100))
         steps *= 2
 
 

@@ -12,6 +12,8 @@ from occ_core.errors import OccError
 from occ_core.models.catalogue import make
 from occ_core.numerics.threads import single_core
 from occ_core.numerics.trees.bins import bin_columns
+from occ_core.numerics.trees.layout import lay_out
+from occ_core.numerics.trees.sweep import TILE, sum_leaves
 
 LEARNERS = ["random_forest", "extra_trees", "pu_bagging", "boosted_trees"]
 
@@ -157,3 +159,52 @@ def test_damaged_trees_are_refused(name, damage):
     attribute, change = DAMAGE[damage]
     with pytest.raises(OccError, match="damaged"):
         make(name).restore(state | {attribute: change(state[attribute])})
+
+
+def walked(model, X):
+    """The sum of the leaves that each row reaches, found one step at a time."""
+    rows, totals = np.arange(len(X)), np.zeros(len(X))
+    for root in model.roots_:
+        node = np.full(len(X), root)
+        while (model.child_[node] != node).any():
+            node = model.child_[node] + (X[rows, model.feature_[node]] > model.threshold_[node])
+        totals += model.value_[node]
+    return totals
+
+
+@pytest.mark.parametrize("name", LEARNERS)
+@pytest.mark.parametrize("rows", [1, 129, TILE + 300])
+def test_sweeping_finds_the_leaves_that_a_walk_finds(name, rows):
+    X, y, *_ = planted()
+    model = make(name, n_estimators=20).fit(X, y)
+    # Values on a threshold are the hard ones.
+    values = np.r_[model.threshold_[np.isfinite(model.threshold_)], X.ravel(), -1e300, 1e300]
+    new = np.random.default_rng(0).choice(values, (rows, 3))
+    np.testing.assert_array_equal(model.score_samples(new), walked(model, new))
+
+
+@pytest.mark.parametrize("name", LEARNERS)
+def test_trees_without_a_fork_give_one_score(name):
+    model = make(name, n_estimators=3).fit(np.ones((40, 2)), np.arange(40) < 10)
+    assert np.ptp(model.score_samples(np.eye(2))) == 0
+
+
+@pytest.mark.slow
+def test_a_tree_may_have_more_leaves_than_two_bytes_can_number():
+    X = np.random.default_rng(0).uniform(size=(500_000, 2))
+    forest = make("iforest", n_estimators=1, max_samples=len(X)).learn(X, np.ones(len(X)))
+    layout = lay_out(forest._trees())
+    assert len(layout.leaves) > 2**16
+    found = sum_leaves(layout, forest.value_[None, layout.leaves], X[:5000])[0]
+    np.testing.assert_array_equal(found, walked(forest, X[:5000]))
+
+
+@pytest.mark.parametrize("name", LEARNERS)
+def test_models_scored_together_score_as_they_do_alone(name):
+    X, y, new, _ = planted()
+    path = {"n_estimators": 10} if name == "boosted_trees" else {"shrinkage": 20.0}
+    changes = [path, {}, {"random_state": 1}, {"random_state": None}, {"random_state": None}]
+    models = [make(name, **{"n_estimators": 30} | change).fit(X, y) for change in changes]
+    models.append(make(name, n_estimators=30).fit(X[50:], y[50:]))
+    alone = [model.score_samples(new) for model in models]
+    np.testing.assert_array_equal(models[0].score_fitted(models, new), alone)

@@ -5,7 +5,7 @@ from sklearn.metrics.pairwise import polynomial_kernel, rbf_kernel
 
 from occ_core.numerics.distances import squared_distances, typical_squared_distance
 from occ_core.numerics.exponential import decay
-from occ_core.numerics.kernels import TILE_ROWS, Polynomial, Radial, kernel_sums
+from occ_core.numerics.kernels import TILE_ROWS, Polynomial, Radial, kernel_sums, rounded_sums
 
 
 @pytest.fixture
@@ -47,3 +47,25 @@ def test_sums_of_several_kernels_over_several_tiles(rows):
     }
     sums = kernel_sums(rows, many, [(kernel, weights) for kernel in kernels])
     np.testing.assert_allclose(sums, np.hstack([K @ weights for K in kernels.values()]), atol=1e-9)
+
+
+@pytest.mark.parametrize(("unit", "shift"), [(1, 0), (1, 1e9), (1e-60, 0), (1e60, 0)])
+@pytest.mark.parametrize("heaviest", [50, 1e7])
+def test_rounded_sums_keep_three_decimals_in_any_unit(unit, shift, heaviest):
+    rng = np.random.default_rng(2)
+    centres, X = rng.normal(size=(2, 700, 5))
+    centres[0], X[:2] = 1e6, [[1e6], [1e100]]
+    centres, X = centres * unit + shift, X * unit + shift
+    weights = rng.uniform(-heaviest, heaviest, (700, 2)) * (rng.random((700, 2)) < 0.7)
+    rates = np.array([0.05, 3.0]) / unit**2
+    expected = [np.exp(-rate * cdist(X, centres, "sqeuclidean")) @ weights for rate in rates]
+    found = rounded_sums(X, centres, [(Radial(rate), weights) for rate in rates])
+    np.testing.assert_allclose(found, np.hstack(expected), rtol=1e-7, atol=1e-3)
+
+
+def test_a_rounded_sum_is_the_same_to_the_last_bit_in_any_company():
+    rng = np.random.default_rng(3)
+    centres, X = rng.normal(size=(2, 300, 3))
+    terms = [(Radial(0.5), rng.normal(size=(300, 1)))]
+    parts = [rounded_sums(part, centres, terms) for part in np.split(X, [1, 8, 200])]
+    np.testing.assert_array_equal(np.vstack(parts), rounded_sums(X, centres, terms))

@@ -77,7 +77,7 @@ METHODS: tuple[Method, ...] = (
         _biased_svm_grid,
         kind="pu",
         uses_negatives=True,
-        max_rows=4000,
+        max_rows=3000,
     ),
     Method(
         "ocsvm",
@@ -103,7 +103,7 @@ METHODS: tuple[Method, ...] = (
             "gamma": multiples(1 / scale.squared_distance, (0.3, 1, 3, 10, 30)),
             "nu": [0.05, 0.2],
         },
-        max_rows=4000,
+        max_rows=3000,
     ),
     Method(
         "svdd",

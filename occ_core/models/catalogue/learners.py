@@ -43,10 +43,16 @@ FOREST = (
 
 
 def _forest(name: str, title: str, description: str, path: str) -> Method:
-    grid = {"shrinkage": [1.0, 5.0, 25.0]}
     return Method(
-        name, title, description, path, FOREST, lambda scale: grid, kind="pu", uses_negatives=True
+        name, title, description, path, FOREST, _forest_grid, kind="pu", uses_negatives=True
     )
+
+
+def _forest_grid(scale: Scale) -> Grid:
+    # Trees on many positives are slow to grow. With 750 to 5,000 of them, half as many trees
+    # lowered a single forest's F1 by under 0.002 on average, over five tables.
+    fewer = {"n_estimators": [100]} if scale.positives >= 500 else {}
+    return {"shrinkage": [1.0, 5.0, 25.0], **fewer}
 
 
 def _logistic_grid(scale: Scale) -> Grid:

@@ -41,7 +41,7 @@ class OneClassSVM(Sphere):
         return targets, np.ones(len(targets))
 
     def _choose_kernel(self, rows: Floats, spread: Callable[[], float]) -> None:
-        self.gamma_ = float(self.gamma or 1 / spread())
+        self.gamma_, self.rounded_ = float(self.gamma or 1 / spread()), True
 
     def _kernel(self) -> Kernel:
         return Radial(self.gamma_)

@@ -11,7 +11,7 @@ from occ_core.models.grids import grouped
 from occ_core.models.kernel_machine import KernelMachine
 from occ_core.numerics.gram import Gram
 from occ_core.numerics.jit import compiled
-from occ_core.numerics.kernels import Kernel, Radial, kernel_sums, rounded_sums
+from occ_core.numerics.kernels import Kernel, Radial
 from occ_core.numerics.qp import Solution, solve
 
 TOLERANCE = 1e-3  # libsvm's default
@@ -32,10 +32,6 @@ class BiasedSVM(KernelMachine, Learner):
 
     The score is libsvm's decision value, and the model's own threshold is 0.
     """
-
-    # The solver stops at three decimals, so scoring needs no more. Model files of version 1 lack
-    # this attribute, and keep their scores to the last digit.
-    rounded_ = False
 
     def __init__(
         self,
@@ -73,14 +69,20 @@ class BiasedSVM(KernelMachine, Learner):
     def _choose_kernel(self, rows: Floats, spread: Callable[[], float]) -> None:
         self.gamma_, self.rounded_ = float(self.gamma or 2 / spread()), True
 
-    def _sums(self, X: Floats, rows: Floats, terms: Sequence[tuple[Kernel, Floats]]) -> Floats:
-        return (rounded_sums if self.rounded_ else kernel_sums)(X, rows, terms)
-
     def _kernel(self) -> Kernel:
         return Radial(self.gamma_)
 
     def _turn(self) -> tuple[float, ...]:
         return self.c_unlabeled, self.c_multiplier or 0.0
+
+    @classmethod
+    def _carried_over(cls, earlier: list[Solved], gram: Gram, signs: Floats) -> list[Solved]:
+        """Most support vectors stay when the kernel changes, so they make a good start."""
+        if not earlier:
+            return []
+        weights = min(earlier[::-1], key=lambda solved: solved.top_positive).solution.weights
+        gradient = gram.times(weights) - signs
+        return [Solved(*_summary(signs, weights, gradient), Solution(weights, gradient, np.nan))]
 
     def _solve(self, gram: Gram, signs: Floats, earlier: list[Solved]) -> Floats:
         c_negative = float(self.c_unlabeled)

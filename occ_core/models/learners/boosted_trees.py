@@ -42,11 +42,10 @@ class BoostedTrees(TreeLearner):
 
     def _grow(self, X: Floats, bins: Bins, positive: Bools) -> tuple[Trees, Layout, Floats]:
         trees, steps = boost(
-            X,
             bins,
             (np.flatnonzero(positive), np.flatnonzero(~positive)),
             self._sample_sizes(positive, _SUBSAMPLE),
-            Growth(self._tries(X.shape[1]), False, int(self.max_depth), float(self.l2)),
+            Growth(self._tries(X.shape[1]), False, int(self.max_depth), 0, float(self.l2)),
             float(self.learning_rate),
             int(self.n_estimators),
             np.random.default_rng(self.random_state),

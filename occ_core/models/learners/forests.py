@@ -13,6 +13,9 @@ from occ_core.numerics.trees.layout import Layout, lay_out
 from occ_core.numerics.trees.nodes import Trees
 
 _MAX_DEPTH = 64
+# A node with less than 1/512 of the tree's sample is not split, which keeps the trees of thousands
+# of positives small. At 1/256, F1 began to fall on simulated tables.
+_FINEST = 512
 
 
 class Forest(TreeLearner):
@@ -41,8 +44,9 @@ class Forest(TreeLearner):
         self.random_state = random_state
 
     def _grow(self, X: Floats, bins: Bins, positive: Bools) -> tuple[Trees, Layout, Floats]:
-        growth = Growth(self._tries(X.shape[1]), self.random_cuts, _MAX_DEPTH, 0.0)
         sizes, rng = self._sample_sizes(positive), np.random.default_rng(self.random_state)
+        leaf_rows = sum(sizes) // _FINEST
+        growth = Growth(self._tries(X.shape[1]), self.random_cuts, _MAX_DEPTH, leaf_rows, 0.0)
         n_trees = int(self.n_estimators)
         trees = grow_forest(bins, positive, sizes, self.bootstrap, growth, n_trees, rng)
         layout = lay_out(trees)

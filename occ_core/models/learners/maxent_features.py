@@ -62,18 +62,16 @@ def build_design(X: Floats, positive: Bools, classes: str, n_knots: int) -> Desi
     pairs = np.concatenate([np.column_stack([squared, squared]), crossed])
     hinged = curved if "h" in classes else curved[:0]
     position = (columns[hinged] - low[hinged, None]) / (high - low)[hinged, None]
-    values = np.concatenate(
-        [
-            columns[linear],
-            columns[pairs[:, 0]] * columns[pairs[:, 1]],
-            hinges(position, n_knots).reshape(-1, len(X)),
-            np.ones((1, len(X))),
-        ]
-    )
+    ramps, per_column = slice(len(linear) + len(pairs), -1), 2 * n_knots - 3
+    # The table can take hundreds of megabytes, so it is filled piece by piece and never copied.
+    values = np.empty((ramps.start + per_column * len(hinged) + 1, len(X)))
+    values[: len(linear)], values[-1] = columns[linear], 1.0
+    for product, (first, second) in zip(values[len(linear) : ramps.start], pairs, strict=True):
+        np.multiply(columns[first], columns[second], out=product)
+    for block, column in zip(values[ramps].reshape(-1, per_column, len(X)), position, strict=True):
+        block[:] = hinges(column, n_knots)
 
     n = int(positive.sum())
-    smooth = slice(len(linear) + len(pairs))
-    ramps = slice(smooth.stop, -1)
     richest = "p" if len(crossed) else "q" if len(squared) else "l"
     errors = np.full(len(values), np.interp(n, *_TABLES[richest]))
     errors[np.flatnonzero(two_valued[linear])] = np.interp(n, *_CATEGORY_TABLE)
@@ -81,7 +79,7 @@ def build_design(X: Floats, positive: Bools, classes: str, n_knots: int) -> Desi
     if len(numeric) > MOST_PAIRED:
         # The tables were tuned on a dozen columns, and would let hundreds fit pure noise.
         errors = np.maximum(errors, _HINGE)
-    spread = values[:, positive].std(axis=1, ddof=int(n > 1))
+    spread = values.compress(positive, axis=1).std(axis=1, ddof=int(n > 1))
     spread[ramps] = np.maximum(spread[ramps], n**-0.5)
     # A product may be constant but for rounding, which must not be fitted.
     span = np.maximum(np.ptp(values, axis=1), 1e-10 * np.abs(values[:, 0]))

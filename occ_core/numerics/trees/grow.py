@@ -19,6 +19,7 @@ class Growth(NamedTuple):
     tries: int  # columns compared at each node
     random_cuts: bool  # one random cut per column, in place of its best
     max_depth: int
+    leaf_rows: int  # a node with no more rows than this is not split
     l2: float
 
 
@@ -70,7 +71,8 @@ def grow_tree(
             positives += pairs[i, 0] > 0
         sums[at, 0], sums[at, 1] = target, weight
         trees.feature[at], trees.threshold[at], trees.child[at] = 0, np.inf, at
-        if positives == 0 or positives == stop - start or depth >= growth.max_depth:
+        is_pure = positives == 0 or positives == stop - start
+        if is_pure or depth >= growth.max_depth or stop - start <= growth.leaf_rows:
             continue
 
         node = (start, stop, target, weight)

@@ -1,4 +1,4 @@
-"""How trees are stored, checked and walked."""
+"""How trees are stored and checked."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,8 +7,6 @@ import numpy as np
 
 from occ_core.arrays import Floats, Ints
 from occ_core.numerics.jit import compiled
-
-_SIDE_BY_SIDE = 16  # rows walked at once, so that the processor overlaps their memory reads
 
 
 class Trees(NamedTuple):
@@ -68,20 +66,3 @@ def are_sound(trees: Trees, value: Floats, n_features: int) -> bool:
         and trees.feature.max() < n_features
         and np.isfinite(value).all()
     )
-
-
-@compiled
-def find_leaves(trees: Trees, tree: int, X: Floats, leaves: Ints) -> None:
-    """Write the leaf that each row of `X` reaches in one tree. For many trees, see `sweep`."""
-    roots, feature, threshold, child = trees
-    leaves[:] = roots[tree]
-    for first in range(0, len(X), _SIDE_BY_SIDE):
-        rows = range(np.uint64(first), np.uint64(min(first + _SIDE_BY_SIDE, len(X))))
-        moved = True
-        while moved:
-            moved = False
-            for row in rows:
-                node = leaves[row]
-                below = child[node] + np.uint32(X[row, feature[node]] > threshold[node])
-                leaves[row] = below
-                moved |= below != node

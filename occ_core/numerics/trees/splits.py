@@ -39,11 +39,20 @@ def best_cut(
 ) -> Cut:
     """The best of all cuts. `histogram` and `filled` are scratch space, zero before and after."""
     one = np.uint64(1)
+    is_small = node[1] - node[0] < BINS // 2
     for i in range(np.uint64(node[0]), np.uint64(node[1])):
         code = np.uint64(codes[column, rows[i]])
         histogram[code, 0] += pairs[i, 0]
         histogram[code, 1] += pairs[i, 1]
-        filled[code >> np.uint64(6)] |= one << (code & np.uint64(63))
+        if is_small:
+            filled[code >> np.uint64(6)] |= one << (code & np.uint64(63))
+    if not is_small:  # for many rows, it is quicker to look afterwards which bins they filled
+        for word in range(WORDS):
+            bits = np.uint64(0)
+            for bit in range(64):
+                target, weight = histogram[64 * word + bit, 0], histogram[64 * word + bit, 1]
+                bits |= np.uint64((target != 0) | (weight != 0)) << np.uint64(bit)
+            filled[word] = bits
 
     # Most nodes fill few bins, so a bit per bin says which to visit.
     best, left, right, previous = -1.0, 0, 0, -1
