@@ -85,6 +85,8 @@ def choice_line(result: SearchResult, choice: Choice) -> str:
 
 
 def goal_line(choice: Choice) -> str:
+    if choice.guarantee:
+        return f"Guaranteed recall: {choice.guarantee.recall * 100:g}%"
     if choice.goal is None:
         return "Picked by hand"
     if choice.goal.name == "balance" and not choice.background.is_real:

@@ -20,6 +20,7 @@ class OwnRows:
         self._record = record
         self.refitted = lru_cache(MODELS_KEPT)(lambda model: refit(record, model))
         self.judged = lru_cache(MODELS_KEPT)(self.judge)
+        self.reserved_scores = lru_cache(MODELS_KEPT)(self._reserved_scores)
 
     def judge(self, model: int, fitted: Model | None = None) -> tuple[Floats, Ints]:
         """The raw score and the status code of every row of the dataset.
@@ -41,6 +42,14 @@ class OwnRows:
         scores, status = self.judged(model)
         label = 0 if self._record.matrix.background.hides_positives else -1
         return scores[(self._record.dataset.y == label) & (status != TOO_MANY_GAPS)]
+
+    def _reserved_scores(self, model: int) -> Floats:
+        """Of the positives kept out of the search; -inf for one that no threshold accepts."""
+        reserved = self._record.dataset.X.iloc[self._record.sample.reserved]
+        if not len(reserved):
+            return np.empty(0)
+        scores, status = self.refitted(model).judge(reserved)
+        return np.where(status == TOO_MANY_GAPS, -np.inf, scores)
 
     @property
     def _searched(self) -> Ints:

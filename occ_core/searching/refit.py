@@ -57,7 +57,7 @@ def refit(record: SearchRecord, model: int) -> Model:
 
 
 def cut_for(model: Model, choice: Choice, calibration: Calibration) -> Model:
-    provenance = model.provenance | asdict(choice)
+    provenance = model.provenance | asdict(choice) | {"sentence": choice.sentence}
     return replace(
         model, threshold=choice.threshold, calibration=calibration, provenance=provenance
     )

@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from occ_core.applying.model import Model
-from occ_core.applying.verdicts import TOO_MANY_GAPS, verdicts
+from occ_core.applying.verdicts import verdicts
 from occ_core.arrays import Floats, Ints
 from occ_core.models.catalogue.entry import Grid
 from occ_core.searching.edges import Edge, edges_of, refined_grid
@@ -23,7 +22,7 @@ from occ_core.selection.choice import Choice
 from occ_core.selection.estimate import Estimate
 from occ_core.selection.findings import Finding, giveaway_findings, score_findings
 from occ_core.selection.goals import Goal
-from occ_core.selection.guarantee import Guarantee, guarantee
+from occ_core.selection.guarantee import USUAL_CONFIDENCE, Guarantee
 from occ_core.selection.matrix import Subset
 from occ_core.selection.outlook import PrecisionCurve
 from occ_core.selection.ranking import Ranking
@@ -43,9 +42,8 @@ class SearchResult:
         self.ranking = Ranking(self.matrix)
         self._own_rows = OwnRows(record)
         is_sampled = (self.matrix.labels == 0).sum() < self.matrix.background_rows
-        self.advisor = Advisor(
-            self.ranking, self._own_rows.background_scores if is_sampled else None
-        )
+        listed_scores = self._own_rows.background_scores if is_sampled else None
+        self.advisor = Advisor(self.ranking, listed_scores, self._own_rows.reserved_scores)
 
     @property
     def rows(self) -> Ints:
@@ -128,9 +126,21 @@ class SearchResult:
         *,
         models: Subset = None,
         positive_share: float | None = None,
+        guarantee: float | None = None,
+        confidence: float = USUAL_CONFIDENCE,
     ) -> Choice:
-        """The best model, cut for a goal. Give `positive_share` if you know it."""
-        return self.advisor.recommend(goal, value, models=models, positive_share=positive_share)
+        """The best model, cut for a goal. Give `positive_share` if you know it.
+
+        `guarantee` cuts it to promise that recall instead, which needs reserved positives.
+        """
+        return self.advisor.recommend(
+            goal,
+            value,
+            models=models,
+            positive_share=positive_share,
+            guarantee=guarantee,
+            confidence=confidence,
+        )
 
     def choose(
         self, model: int, threshold: float | None = None, *, positive_share: float | None = None
@@ -171,13 +181,11 @@ class SearchResult:
         lowest = float(self.matrix.scores[number].min())
         return verdicts(scores, status, choice.threshold, lowest, calibration, self._index)
 
-    def guarantee(self, choice: Choice, recall: float = 0.9, confidence: float = 0.95) -> Guarantee:
+    def guarantee(
+        self, choice: Choice, recall: float = 0.9, confidence: float = USUAL_CONFIDENCE
+    ) -> Guarantee:
         """The threshold at which the chosen model keeps `recall` of new positives."""
-        reserved = self.dataset.X.iloc[self.record.sample.reserved]
-        if not len(reserved):
-            return guarantee(np.empty(0), recall, confidence)
-        scores, status = self._own_rows.refitted(choice.model).judge(reserved)
-        return guarantee(np.where(status == TOO_MANY_GAPS, -np.inf, scores), recall, confidence)
+        return self.advisor.guarantee(choice.model, recall, confidence)
 
     def importance(self, choice: Choice) -> pd.DataFrame:
         """How far puAuc falls when a column is shuffled. This refits the model on each fold."""

@@ -1,6 +1,7 @@
 """From ranked models to one model, one threshold, and how sure they are."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from math import isfinite
 
@@ -14,6 +15,7 @@ from occ_core.selection.estimate import Estimate
 from occ_core.selection.estimated import EstimatedOutlook
 from occ_core.selection.front import exact_candidates
 from occ_core.selection.goals import GOALS, Goal
+from occ_core.selection.guarantee import USUAL_CONFIDENCE, Guarantee, guarantee
 from occ_core.selection.matrix import Subset
 from occ_core.selection.metrics import f1_of
 from occ_core.selection.mixture import ScoreMixture
@@ -24,13 +26,19 @@ OUTLOOKS_KEPT = 8
 
 
 class Advisor:
-    """`listed_scores` gives a model's scores of all the other rows, if only some were searched."""
+    """`listed_scores` gives a model's scores of all the other rows, if only some were searched.
+
+    `reserved_scores` gives its scores of the positives that were kept out of the search.
+    """
 
     def __init__(
-        self, ranking: Ranking, listed_scores: Callable[[int], Floats] | None = None
+        self,
+        ranking: Ranking,
+        listed_scores: Callable[[int], Floats] | None = None,
+        reserved_scores: Callable[[int], Floats] = lambda model: np.empty(0),
     ) -> None:
         self.ranking, self.matrix = ranking, ranking.matrix
-        self._listed_scores = listed_scores
+        self._listed_scores, self._reserved_scores = listed_scores, reserved_scores
         self._outlook = lru_cache(OUTLOOKS_KEPT)(self._new_outlook)
 
     @cached_property
@@ -51,6 +59,8 @@ class Advisor:
         *,
         models: Subset = None,
         positive_share: float | None = None,
+        guarantee: float | None = None,
+        confidence: float = USUAL_CONFIDENCE,
     ) -> Choice:
         if not isinstance(goal, Goal):
             goal = Goal(goal or self.matrix.conventions.goal, value)
@@ -60,7 +70,16 @@ class Advisor:
             )
         order = self.ranking.by_own_puf if goal.kind.by_own_puf else self.ranking.ranked
         outlook = self.outlook(int(order(models)[0]), positive_share)
-        return self._choice(outlook, goal.kind.cut(outlook, goal.target), goal, positive_share)
+        if guarantee is None:
+            return self._choice(outlook, goal.kind.cut(outlook, goal.target), goal, positive_share)
+        promise = self.guarantee(outlook.model, guarantee, confidence)
+        if promise.threshold is None:
+            raise OccError(promise.sentence)
+        choice = self._choice(outlook, Cut(promise.threshold), None, positive_share)
+        return replace(choice, guarantee=promise)
+
+    def guarantee(self, model: int, recall: float, confidence: float) -> Guarantee:
+        return guarantee(self._reserved_scores(model), recall, confidence)
 
     def choose(
         self, model: int, threshold: float | None = None, *, positive_share: float | None = None

@@ -6,6 +6,7 @@ from typing import Any
 from occ_core.selection.background import Background
 from occ_core.selection.estimate import Estimate
 from occ_core.selection.goals import Goal
+from occ_core.selection.guarantee import Guarantee
 
 NO_SIGNAL = "No model tells the positives from the other rows better than chance."
 
@@ -28,11 +29,12 @@ class Choice:
     f1: float | None
     unfound: Estimate | None  # positives left among the unlabeled rows that are not flagged
     background: Background
-    goal: Goal | None = None  # None for a point picked by hand
+    goal: Goal | None = None  # None if a guarantee or a pick by hand set the threshold
     goal_met: bool = True  # if not, this is the nearest that can be had
     entered_share: float | None = None  # the share of positives, if the user gave it
     measured: bool = False  # whether the figures come from checked rows
     beats_chance: bool = True  # if not, no figure means anything
+    guarantee: Guarantee | None = None  # the promise that the threshold was set to keep
 
     @property
     def positive_share(self) -> float | None:
@@ -62,7 +64,7 @@ class Choice:
             text += f", of which {_roughly(self.precision)} should be positive"
         if not self.goal_met:
             return f"The goal cannot be met. The nearest choice f{text[1:]}."
-        return f"{text}."
+        return f"{text}. {self.guarantee.promise}" if self.guarantee else f"{text}."
 
 
 def _roughly(share: Estimate) -> str:

@@ -10,6 +10,8 @@ from occ_core.arrays import Floats
 from occ_core.errors import OccError
 from occ_core.numerics.cuts import just_below
 
+USUAL_CONFIDENCE = 0.95
+
 
 @dataclass(frozen=True)
 class Guarantee:
@@ -20,25 +22,36 @@ class Guarantee:
     threshold: float | None  # None when too few positives were reserved
 
     @property
+    def promise(self) -> str:
+        return f"With {self._sure}, the model accepts {self._share}."
+
+    @property
     def sentence(self) -> str:
-        promise = f"at least {self.recall * 100:g}% of new positives like the labeled ones"
-        sure = f"{self.confidence * 100:g}% confidence"
+        """The promise with its threshold, or else why it cannot be made."""
         if self.threshold is None:
             return (
-                f"To promise {promise} with {sure}, the search must reserve {self.needed} "
-                f"positives; it reserved {self.reserved}."
+                f"To promise {self._share} with {self._sure}, the search must reserve "
+                f"{self.needed} positives; it reserved {self.reserved}."
             )
-        return f"With {sure}, the model accepts {promise} at threshold {self.threshold:.4g}."
+        return f"{self.promise.removesuffix('.')} at threshold {self.threshold:.4g}."
+
+    @property
+    def _share(self) -> str:
+        return f"at least {self.recall * 100:g}% of new positives like the labeled ones"
+
+    @property
+    def _sure(self) -> str:
+        return f"{self.confidence * 100:g}% confidence"
 
 
-def positives_needed(recall: float, confidence: float = 0.95) -> int:
+def positives_needed(recall: float, confidence: float = USUAL_CONFIDENCE) -> int:
     """The fewest reserved positives that can back the promise."""
     if not (0 < recall < 1 and 0 < confidence < 1):
         raise OccError("Recall and confidence must lie between 0 and 1, like 0.9 and 0.95.")
     return ceil(log(1 - confidence) / log(recall))
 
 
-def guarantee(scores: Floats, recall: float, confidence: float = 0.95) -> Guarantee:
+def guarantee(scores: Floats, recall: float, confidence: float = USUAL_CONFIDENCE) -> Guarantee:
     """`scores` are the final model's, for positives that neither training nor selection saw.
 
     A row that no threshold accepts scores -inf.

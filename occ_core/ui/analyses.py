@@ -10,7 +10,7 @@ from occ_core.data.wording import counted
 from occ_core.errors import OccError
 from occ_core.hosting.access import is_loopback
 from occ_core.selection.choice import Choice
-from occ_core.store.records import Analysis, View
+from occ_core.store.records import Analysis, Search, View
 from occ_core.store.sql_rows import MAX_NAME, MAX_NOTE
 from occ_core.ui import session
 from occ_core.ui.text import message, plain, showing_refusals
@@ -125,8 +125,17 @@ def notices() -> None:
             owner = f"Shared by {plain(analysis.owner)}. " if analysis.owner else ""
             st.caption(f"{owner}Explore freely: nothing you do here changes it.")
             if st.button("Make my own copy", type="tertiary", icon=":material/content_copy:"):
-                visit(store.copy(analysis.id))
+                _open_copy(analysis, shown)
         if shown and newer:
             st.caption(f"This is search {shown.number} of this analysis. There is a newer one.")
             if st.button("Go to the newest", type="tertiary", icon=":material/arrow_forward:"):
                 visit(analysis.id)
+
+
+def _open_copy(analysis: Analysis, shown: Search | None) -> None:
+    """The copy opens on the search and the choice that this tab shows."""
+    store, number = session.store(), shown.number if shown and shown.models else None
+    copy = store.copy(analysis.id)
+    if number:
+        store.save_view(copy, number, session.view())
+    visit(copy, number)

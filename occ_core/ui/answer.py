@@ -1,5 +1,7 @@
 """The choice in plain words, as each result page opens with it."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Literal
 
 import streamlit as st
@@ -8,7 +10,8 @@ from streamlit.delta_generator import DeltaGenerator
 from occ_core.reporting import summary
 from occ_core.ui import session
 from occ_core.ui.analyses import name_choice_button, share_button
-from occ_core.ui.current import CurrentResult, pick, require_current
+from occ_core.ui.current import CurrentResult, require_current
+from occ_core.ui.picks import has_earlier_pick, pick, undo_pick
 from occ_core.ui.text import help_for, plain
 
 
@@ -57,26 +60,31 @@ def answer_bar(current: CurrentResult) -> None:
 
 
 def _origin(current: CurrentResult) -> None:
-    by_hand = current.criteria.model is not None
-    # This row keeps its height when the button comes, so that a chart below stays under the mouse.
-    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-        if by_hand:
-            st.badge("Your pick", color="orange")
-        else:
-            filtered = " (filtered)" * bool(current.criteria.filters)
-            goal = plain(summary.goal_line(current.choice))
-            st.badge(f"Recommended{filtered}", color="orange", help=goal)
+    """Where the choice came from, and the ways back."""
+    criteria = current.criteria
+    # This row keeps its height when a button comes, so that a chart below stays under the mouse.
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.badge(_role(current), color="orange", help=plain(summary.goal_line(current.choice)))
         st.caption(plain(summary.choice_line(current.result, current.choice)), width="stretch")
-        if by_hand:
-            st.button(
-                "Undo pick",
-                help="Go back to the recommendation for your goal.",
-                size="small",
-                icon=":material/undo:",
-                type="tertiary",
-                on_click=pick,
-                args=(None,),
-            )
+        if criteria.overrules_goal:
+            _way_back("Undo pick", "Go back to the choice before this one.", undo_pick)
+            if has_earlier_pick():
+                _way_back("Reset", "Use the recommendation for your goal.", partial(pick, None))
+        elif has_earlier_pick():
+            _way_back("Back to my pick", "Use what you had picked before.", undo_pick)
+
+
+def _role(current: CurrentResult) -> str:
+    criteria = current.criteria
+    if criteria.guarantee:
+        return "Guaranteed"
+    if criteria.model is not None:
+        return "Your pick"
+    return "Recommended (filtered)" if criteria.filters else "Recommended"
+
+
+def _way_back(label: str, help: str, go: Callable[[], None]) -> None:
+    st.button(label, help=help, size="small", icon=":material/undo:", type="tertiary", on_click=go)
 
 
 def go_button(label: str, page: str, kind: Literal["primary", "secondary"] = "secondary") -> None:

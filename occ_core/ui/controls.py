@@ -12,6 +12,7 @@ from occ_core.selection.goals import GOALS
 from occ_core.selection.parameters import parameter_values, varied_parameters
 from occ_core.ui import session
 from occ_core.ui.current import CurrentResult
+from occ_core.ui.picks import pick
 from occ_core.ui.text import help_for, plain
 from occ_core.ui.widgets import bound
 
@@ -28,12 +29,13 @@ def goal_inputs(current: CurrentResult) -> None:
     kind = GOALS[goal.name]
 
     def aim(name: str, target: float | None = None) -> None:
-        session.set_view(goal=name, target=target, model=None, threshold=None)
+        pick(None)
+        session.set_view(goal=name, target=target)
 
     st.selectbox(
         "Goal",
         current.result.advisor.goals,
-        format_func=lambda name: "Rule: " * GOALS[name].customary + GOALS[name].title,
+        format_func=_goal_title,
         help=plain(kind.help),
         **bound("goal", goal.name, aim),
     )
@@ -41,15 +43,16 @@ def goal_inputs(current: CurrentResult) -> None:
         st.caption(NO_BALANCE)
     if kind.value:
         label, least, most, scale = _TARGETS[kind.value]
-        value = max(goal.target * scale, least)
-        st.number_input(
-            label,
-            least,
-            most,
-            step=1.0,
-            format="%g",
-            **bound("target", value, lambda number: aim(goal.name, round(number / scale, 10))),
-        )
+
+        def enter(number: float | None) -> None:
+            if number is not None:  # an emptied box is filled again with the number in use
+                aim(goal.name, round(number / scale, 10))
+
+        shown = bound(f"target-{goal.name}", max(goal.target * scale, least), enter)
+        st.number_input(label, least, most, value=None, step=1.0, format="%g", **shown)
+    if current.criteria.threshold is not None or current.criteria.guarantee:
+        source = "guarantee" if current.criteria.guarantee else "pick"
+        st.caption(f"Your {source} sets the threshold now, not this goal.")
 
 
 def share_input(current: CurrentResult) -> None:
@@ -107,6 +110,11 @@ def filter_button(current: CurrentResult) -> None:
             help=help_for("pooled"),
             **bound("pooled", current.criteria.pooled, lambda on: session.set_view(pooled=on)),
         )
+
+
+def _goal_title(name: str) -> str:
+    kind = GOALS[name]
+    return f"Rule: {kind.title}" if kind.customary else kind.title
 
 
 def _allow(current: CurrentResult, name: str, values: list[str]) -> None:

@@ -1,6 +1,6 @@
 """The result that this tab shows, and everything the pages derive from it, computed once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -18,7 +18,6 @@ from occ_core.reporting.tables import front_table
 from occ_core.searching.result import SearchResult
 from occ_core.selection.choice import Choice
 from occ_core.selection.criteria import Criteria
-from occ_core.selection.guarantee import Guarantee
 from occ_core.selection.outlook import Outlook
 from occ_core.selection.parameters import splitting_columns
 from occ_core.selection.subfronts import SubFront
@@ -73,9 +72,14 @@ class CurrentResult:
             lambda: figures.candidates_of(result, criteria.models(result.matrix), criteria.pooled),
         )
 
-    def at(self, model: int, threshold: float | None = None) -> "CurrentResult":
-        """The same with another pick. The chosen model keeps its threshold unless given one."""
-        return replace(self, criteria=self.criteria.picking(self.choice, model, threshold))
+    def at(self, model: int, threshold: float) -> "CurrentResult":
+        """The same with another pick."""
+        return replace(self, criteria=self.criteria.picking(model, threshold))
+
+    def comparisons(self, models: Sequence[int]) -> list[tuple[str, "CurrentResult"]]:
+        """This, and the same with each of `models` chosen. Each has its role."""
+        compared = self.criteria.comparisons(self.result.advisor, models)
+        return [(role, replace(self, criteria=criteria)) for role, criteria in compared]
 
     def front_table(self) -> pd.DataFrame:
         criteria = self.criteria
@@ -134,12 +138,6 @@ class CurrentResult:
     def importance(self) -> pd.DataFrame:
         return self._of_model("importance", lambda: self.result.importance(self.choice))
 
-    def guarantee(self, recall: float, confidence: float) -> Guarantee:
-        return self._of_model(
-            ("guarantee", recall, confidence),
-            lambda: self.result.guarantee(self.choice, recall, confidence),
-        )
-
     @cached_property
     def scored(self) -> pd.DataFrame:
         """What `Model.apply` gives, for every row of the analysis."""
@@ -167,12 +165,3 @@ def require_current() -> CurrentResult:
 def viewed(store: Store, search: Search, result: SearchResult, view: View) -> CurrentResult:
     """What a view stands for, on a page and in its downloads alike."""
     return CurrentResult(store, search, result, Criteria.from_view(view, result.advisor))
-
-
-def pick(model: float | None, threshold: float | None = None) -> None:
-    """Make this the choice on every page. Without a threshold, the goal sets it."""
-    session.set_view(model=None if model is None else int(model), threshold=threshold)
-
-
-def pick_point(point: list[float]) -> None:
-    pick(*point)

@@ -5,11 +5,14 @@ import streamlit as st
 from occ_core import figures
 from occ_core.reporting import summary
 from occ_core.reporting.tables import sub_front_table
+from occ_core.selection.guarantee import USUAL_CONFIDENCE
+from occ_core.selection.outlook import USUAL_RECALL
 from occ_core.selection.subfronts import SubFront
 from occ_core.ui import session
 from occ_core.ui.charts import chart
 from occ_core.ui.controls import filter_button
-from occ_core.ui.current import CurrentResult, pick, pick_point
+from occ_core.ui.current import CurrentResult
+from occ_core.ui.picks import pick, pick_point
 from occ_core.ui.text import help_for, plain
 from occ_core.ui.widgets import bound, result_table
 
@@ -69,20 +72,27 @@ def points_table(current: CurrentResult) -> None:
 
 def guarantee_panel(current: CurrentResult) -> None:
     st.caption(help_for("guarantee"))
+    in_use = current.criteria.guarantee
+    recall, confidence = in_use or (USUAL_RECALL, USUAL_CONFIDENCE)
     with st.container(horizontal=True):
-        recall, confidence = (
-            st.number_input(label, 50.0, 99.9, value, 1.0, "%g", width=180) / 100
-            for label, value in (("Recall (%)", 90.0), ("Confidence (%)", 95.0))
-        )
+        asked = _percent_input("Recall (%)", recall), _percent_input("Confidence (%)", confidence)
     with st.spinner("Scoring the reserved positives"):
-        guarantee = current.guarantee(recall, confidence)
+        guarantee = current.result.guarantee(current.choice, *asked)
     st.markdown(plain(guarantee.sentence))
     if guarantee.threshold is None:
         st.caption("To reserve positives, search again and see *Methods and settings*.")
-    else:
-        st.button(
-            "Use this threshold", on_click=pick, args=(current.choice.model, guarantee.threshold)
-        )
+    elif asked == in_use:
+        st.badge("In use", icon=":material/verified:", color="green")
+    # Not a callback, which would get the numbers from before the last edit.
+    elif st.button("Use this threshold"):
+        pick(current.criteria.model, guarantee=asked)
+        st.rerun()
+
+
+def _percent_input(label: str, share: float) -> float:
+    start = round(share * 100, 8)
+    typed = st.number_input(label, min(start, 50.0), max(start, 99.9), start, 1.0, "%g", width=180)
+    return round(typed / 100, 10)
 
 
 def _sub_front_input(current: CurrentResult) -> str | None:

@@ -7,11 +7,12 @@ from occ_core.reporting import summary
 from occ_core.reporting.tables import heading, nearest_rows, with_scores
 from occ_core.selection.choice import percent
 from occ_core.ui.charts import chart
-from occ_core.ui.current import CurrentResult, pick
+from occ_core.ui.current import CurrentResult
+from occ_core.ui.picks import pick
 from occ_core.ui.text import help_for, plain
 from occ_core.ui.threshold import threshold_histogram
 
-COMPARED = 4
+COMPARED = 3  # beside the choice in use
 GALLERY_PAGE = 6
 NEAREST_ROWS = 50
 
@@ -20,7 +21,7 @@ def histogram_panel(current: CurrentResult, refitted: bool) -> None:
     choice = current.choice
     # A new widget for each threshold, so that a value from before a drag cannot return as an edit.
     # It is not `bound`, or the end of the refit would wipe what the user is typing.
-    key = f"exact-{choice.threshold}"
+    key = f"exact-{choice.model}-{choice.threshold}"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.subheader("Scores", anchor=False, help=help_for("score"), width="stretch")
         st.markdown("Set the threshold", help=help_for("threshold"), width="content")
@@ -77,20 +78,21 @@ def boundary_panel(current: CurrentResult, columns: tuple[str, ...]) -> None:
 def compare_panel(current: CurrentResult, columns: tuple[str, ...]) -> None:
     result = current.result
     models = st.multiselect(
-        f"Up to {COMPARED} models",
+        f"Compare the choice in use with up to {COMPARED} models",
         range(len(result.matrix.specs)),
-        list(dict.fromkeys([result.best, result.conventional.model])),
+        current.criteria.rivals(result.advisor),
         format_func=lambda model: summary.model_line(result, model),
         max_selections=COMPARED,
-        help="Each is cut for your goal, except that the chosen model keeps its threshold.",
         key=f"compared-{current.search.key}",
         persist_state="session",
     )
-    for place, model in zip(st.columns(max(len(models), 2)), models, strict=False):
-        with place:
-            other = current.at(model)
-            _model_card(other, "compare")
-            boundary_chart(other, columns, f"compare-boundary-{model}", 340)
+    compared = current.comparisons(models)
+    cards = st.columns(max(len(compared), 2))
+    for place, (role, other) in enumerate(compared):
+        with cards[place].container(key=f"compare-card-{place}"):
+            st.badge(role, color="orange" if place == 0 else "gray")
+            _model_card(other, current, f"compare-{place}")
+            boundary_chart(other, columns, f"compare-boundary-{place}", 340)
 
 
 def gallery_panel(current: CurrentResult) -> None:
@@ -102,7 +104,7 @@ def gallery_panel(current: CurrentResult) -> None:
     start = GALLERY_PAGE * (st.pagination(pages) - 1) if pages > 1 else 0
     for point in points.iloc[start : start + GALLERY_PAGE].itertuples():
         with cards.container(border=True):
-            _model_card(current.at(int(point.model), float(point.threshold)), "gallery")
+            _model_card(current.at(int(point.model), float(point.threshold)), current, "gallery")
 
 
 def nearest_panel(current: CurrentResult) -> None:
@@ -125,11 +127,11 @@ def importance_panel(current: CurrentResult) -> None:
     chart(figures.importance_figure(importance), "Importance of each column", key="importance")
 
 
-def _model_card(current: CurrentResult, section: str) -> None:
-    choice = current.choice
-    st.markdown(plain(summary.model_line(current.result, choice.model)), wrap=False)
+def _model_card(card: CurrentResult, in_use: CurrentResult, section: str) -> None:
+    choice = card.choice
+    st.markdown(plain(summary.model_line(card.result, choice.model)), wrap=False)
     chart(
-        figures.histogram_figure(current.scores(), choice.threshold, height=200).update_layout(
+        figures.histogram_figure(card.scores(), choice.threshold, height=200).update_layout(
             showlegend=False, margin_t=4
         ),
         f"Histogram of the scores of model {choice.model}",
@@ -137,9 +139,12 @@ def _model_card(current: CurrentResult, section: str) -> None:
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         flagged, _ = heading("ppp", choice.background)
-        st.caption(f"TPR {percent(choice.tpr)} · {flagged} {percent(choice.ppp)}", width="stretch")
+        rates = f"TPR {percent(choice.tpr)} · {flagged} {percent(choice.ppp)}"
+        st.caption(f"Threshold {choice.threshold:.4g}  \n{rates}", width="stretch")
         st.button(
             "Choose",
+            disabled=(choice.model, choice.threshold)
+            == (in_use.choice.model, in_use.choice.threshold),
             key=f"{section}-choose-{choice.model}",
             on_click=pick,
             args=(choice.model, choice.threshold),

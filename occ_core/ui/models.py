@@ -15,7 +15,8 @@ from occ_core.selection.parameters import varied_parameters
 from occ_core.ui import session
 from occ_core.ui.charts import chart
 from occ_core.ui.controls import filter_button
-from occ_core.ui.current import CurrentResult, pick, pick_point
+from occ_core.ui.current import CurrentResult
+from occ_core.ui.picks import pick, pick_point
 from occ_core.ui.text import help_for, plain
 from occ_core.ui.widgets import result_table
 

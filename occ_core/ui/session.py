@@ -20,13 +20,12 @@ from occ_core.errors import OccError
 from occ_core.hosting.access import current_user
 from occ_core.searching.result import SearchResult
 from occ_core.searching.settings import Settings
+from occ_core.selection.criteria import PICK, PROBLEM
 from occ_core.store.analyses import Store
 from occ_core.store.records import Analysis, Search, Status, View
 from occ_core.ui.text import message
 
 _ADDRESS = "_address"
-# The parts of a view that are about the user's problem, and so hold for any search of it.
-_LASTING = ("goal", "target", "share")
 
 
 @contextmanager
@@ -45,7 +44,7 @@ def store() -> Store:
 
 def analysis() -> Analysis | None:
     """The open analysis. Raises if the address names one that this user cannot open."""
-    analysis_id = st.query_params.get("analysis")
+    analysis_id = _address().get("analysis")
     return None if analysis_id is None else store().get(analysis_id)
 
 
@@ -70,7 +69,7 @@ def dataset() -> Dataset | None:
 def search() -> Search | None:
     """The search that this tab shows. Its `key` names its result for good, e.g. in a cache."""
     opened = analysis()
-    text = st.query_params.get("search", "")
+    text = _address().get("search", "")
     return store().search(opened.id, int(text) if text.isdecimal() else None) if opened else None
 
 
@@ -115,11 +114,8 @@ def retry() -> None:
 
 def view() -> View:
     """Model, threshold, goal, filters... as JSON values. They come from the address: check them."""
-    return {
-        name: _decode(text)
-        for name, text in st.query_params.items()
-        if name not in ("analysis", "search")
-    }
+    parts = _address().items()
+    return {name: _decode(text) for name, text in parts if name not in ("analysis", "search")}
 
 
 @_as_callback()
@@ -162,8 +158,7 @@ def link_to(analysis_id: str) -> str:
 
 def restore() -> None:
     """Start a run: put back the address, which the navigation bar clears, and pin its search."""
-    address = st.query_params.to_dict()
-    _write_address(address if "analysis" in address else st.session_state.get(_ADDRESS, {}))
+    _write_address(_address())
     try:
         shown = search()
     except OccError:
@@ -175,9 +170,15 @@ def restore() -> None:
 
 
 def _turn_to(analysis_id: str, number: int) -> None:
-    lasting = {name: value for name, value in view().items() if name in _LASTING}
+    """An extension keeps the models before it under their numbers, and so the whole view."""
+    before, shown = view(), search()
     open_analysis(analysis_id, number)
-    set_view(**lasting)
+    if shown and shown.number in (number, _require_search().request.get("base")):
+        set_view(**before)
+        return
+    set_view(**{name: before[name] for name in PROBLEM if name in before})
+    if shown and before.keys() & PICK:
+        st.toast(f"Your pick stays with search {shown.number}, on the Analyses page.")
 
 
 def _require_analysis() -> Analysis:
@@ -192,6 +193,12 @@ def _require_search() -> Search:
     if shown is None:
         raise OccError("Run a search first.")
     return shown
+
+
+def _address() -> dict[str, str]:
+    """The navigation bar clears the address, even before the callbacks of a last edit have run."""
+    address = st.query_params.to_dict()
+    return address if "analysis" in address else st.session_state.get(_ADDRESS, {})
 
 
 def _address_of(

@@ -13,7 +13,7 @@ from occ_core.reporting.glossary import GLOSSARY
 from occ_core.selection.choice import Choice, percent
 from occ_core.selection.outlook import Outlook
 from occ_core.ui.charts import component, figure_data, web_file
-from occ_core.ui.current import pick
+from occ_core.ui.picks import pick
 
 KEY = "threshold-histogram"
 

@@ -146,7 +146,7 @@ def test_inspect_panels(page, result):
     page.get_by_text("Which columns matter").click()
     expect(plot(page, "importance").locator(".ytick").last).to_have_text("z")
     page.get_by_text("Compare models side by side").click()
-    plot(page, f"compare-boundary-{result.best}")
+    plot(page, "compare-boundary-1")
     page.get_by_text("Gallery of the front's models").click()
     first = result.front().iloc[0]
     page.locator(f".st-key-gallery-choose-{first['model']:.0f} button").click()

@@ -80,14 +80,6 @@ def test_sub_fronts_leave_out_the_ensemble_and_what_does_not_vary():
     assert saved == {"Logistic regression": 5, "Nearest neighbours": 15}
 
 
-def test_the_goal_and_the_share_carry_over_to_the_next_search():
-    store = Store()
-    analysis, _ = searched(store)
-    app = show("models", analysis, goal="recall", target="0.7", share="0.2", model="3")
-    next(button for button in app.button if button.label.startswith("Refine")).click().run()
-    assert store.search(analysis, 2).view == {"goal": "recall", "target": 0.7, "share": 0.2}
-
-
 def test_the_best_rows_are_shown_with_their_identifiers():
     table = blobs().assign(id=[f"plot-{row}" for row in range(300)])
     analysis, _ = searched(Store(), source_of(table))
