@@ -24,7 +24,7 @@ class Estimate:
         return Estimate(self.value, min(self.low, other.low), max(self.high, other.high))
 
 
-def proportion(share: float, rows: int, error: float = 0.0) -> Estimate:
+def proportion(share: float, rows: float, error: float = 0.0) -> Estimate:
     """A share of some rows, with Wilson's interval, widened by any further standard `error`."""
     share = min(max(share, 0.0), 1.0)
     spread = share * (1 - share) + 1 / rows

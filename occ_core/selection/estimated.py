@@ -65,7 +65,8 @@ class EstimatedOutlook(Outlook):
         else:
             doubt = self.mixture.precision_at(ppp)
         # Even labels for every flagged row would leave some doubt.
-        precision = proportion(value, max(int(cuts.flagged[place]), 1)).spanning(doubt)
+        flagged = ppp * self.designs[1].effective_rows(threshold)
+        precision = proportion(value, max(flagged, 1)).spanning(doubt)
         missed = Estimate(
             share.value * (1 - recall.value),
             share.low * (1 - recall.high),

@@ -16,6 +16,7 @@ from occ_core.models.spec import ENSEMBLE, Spec
 from occ_core.selection.background import Background
 from occ_core.selection.curves import Curves
 from occ_core.selection.cuts import Cuts
+from occ_core.selection.design import Design
 from occ_core.selection.ensembles import Blend
 from occ_core.selection.front import exact_candidates, exact_front, front_of, spaced_candidates
 from occ_core.selection.metrics import fold_metrics
@@ -130,6 +131,17 @@ class ScoreMatrix:
     def held_out(self, model: int) -> tuple[Floats, Floats]:
         """One model's scores of the positives, and of the rows that PPP counts."""
         return self.scores[model, self.labels > 0], self.scores[model, self.labels == 0]
+
+    def designs(self, model: int) -> tuple[Design, Design]:
+        """The same scores with their groups, which say how many independent rows they are worth."""
+        positives, others = (
+            Design(self.scores[model, columns], self.groups_of(columns))
+            for columns in (self.labels > 0, self.labels == 0)
+        )
+        return positives, others
+
+    def groups_of(self, columns: Ints | Bools) -> Ints | None:
+        return None if self.groups is None else self.groups[columns]
 
     def candidates(self, models: Subset = None, pooled: bool | None = None) -> pd.DataFrame:
         """A row per model and threshold, with its metrics over all folds together."""

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from occ_core.arrays import Bools, Floats, Ints
+from occ_core.selection.design import error_of_mean, few_groups_factor
 
 
 def cost_of(ppp: Floats, share: float | None) -> Floats:
@@ -23,13 +24,13 @@ def positive_costs(scores: Floats, y: Ints, share: float | None) -> Floats:
     return cost_of(1 - np.array(below) / len(unlabeled), share)
 
 
-def gaps_to(costs: Floats, best: Floats) -> tuple[Floats, Floats]:
+def gaps_to(costs: Floats, best: Floats, groups: Ints | None = None) -> tuple[Floats, Floats]:
     """How much more each model costs than the best, and the standard error of that."""
     gaps = costs - best
-    return gaps.mean(axis=1), gaps.std(axis=1) / np.sqrt(gaps.shape[1])
+    return gaps.mean(axis=1), error_of_mean(gaps, groups)
 
 
-def tied_with(costs: Floats, best: Floats) -> Bools:
+def tied_with(costs: Floats, best: Floats, groups: Ints | None = None) -> Bools:
     """Which models are not shown to be worse, by a paired one-sided test at 5%."""
-    gap, error = gaps_to(costs, best)
-    return np.asarray(gap <= ndtri(0.95) * error)
+    gap, error = gaps_to(costs, best, groups)
+    return np.asarray(gap <= ndtri(0.95) * few_groups_factor(groups) * error)

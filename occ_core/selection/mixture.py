@@ -6,6 +6,7 @@ the share of positives. Many curves are weighed by how well they explain which r
 so that the share and the cut do not hang on a few lucky rows.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -30,14 +31,21 @@ class ScoreMixture:
     chance: Floats  # curves × bins: that a row is positive
     mass: Floats  # curves × bins: the share of unlabeled rows
     log_weights: Floats
-    others: Floats  # each bin's number of unlabeled rows
+    others: Floats  # each bin's number of unlabeled rows, counted as independent ones
     known: Estimate | None = None  # the share, if it comes from elsewhere
 
     @classmethod
-    def fit(cls, positives: Floats, unlabeled: Floats, log_odds: bool = False) -> Self:
+    def fit(
+        cls,
+        positives: Floats,
+        unlabeled: Floats,
+        log_odds: bool = False,
+        rows: Sequence[float] = (),
+    ) -> Self:
         """Curves are drawn over the ranks, and over the scores too if those have a fair scale.
 
         Scores that crowd against a ceiling have not: any curve would seem to level off there.
+        `rows` says how many independent rows each of the two is worth, if they come in groups.
         """
         centers, labeled, others = _bin(positives, unlabeled)
         both = labeled / len(positives) + others / len(unlabeled)
@@ -46,12 +54,14 @@ class ScoreMixture:
         is_even = (median - low) / 2 < high - median < 2 * (median - low)
         axes = ranks, centers if log_odds or is_even else ndtri(ranks)
         chance = np.concatenate([_curves(axis, labeled) for axis in axes])
+        rows = rows or (len(positives), len(unlabeled))
+        labeled, others = labeled * (rows[0] / len(positives)), others * (rows[1] / len(unlabeled))
         fits = [_likelihood(chance, labeled, others, wrong) for wrong in WRONG_POSITIVES]
         likelihood, mass = (np.concatenate(parts) for parts in zip(*fits, strict=True))
         chance = np.tile(chance, (len(fits), 1))
         # No curve is exactly right, and held-out scores are not quite independent. Damping the
         # evidence keeps the interval honest, however many rows there are.
-        evidence = likelihood / (2 + min(len(positives), len(unlabeled) / 10) / 400)
+        evidence = likelihood / (2 + min(rows[0], rows[1] / 10) / 400)
         # Where the labels cannot tell, prefer curves by which the best rows are surely positive.
         return cls(centers, chance, mass, evidence + np.log(chance[:, -1]), others)
 
@@ -66,7 +76,7 @@ class ScoreMixture:
             return self.known
         value, low, high = self._over_curves(np.minimum(self.shares, 1)).tolist()
         # The weight may fall on one curve, but even labels for every row would leave some doubt.
-        least = proportion(value, int(self.others.sum()), SHARE_RESOLUTION * value)
+        least = proportion(value, float(self.others.sum()), SHARE_RESOLUTION * value)
         return Estimate(value, low, high).spanning(least)
 
     def given(self, share: Estimate) -> Self:

@@ -14,6 +14,7 @@ from scipy.special import ndtr, ndtri
 from occ_core.arrays import Floats
 from occ_core.selection.calibration import Calibration
 from occ_core.selection.cuts import Cuts
+from occ_core.selection.design import Design
 from occ_core.selection.estimate import Estimate, proportion
 from occ_core.selection.matrix import ScoreMatrix
 from occ_core.selection.metrics import cut_metrics, f1_of, ratio
@@ -61,6 +62,10 @@ class Outlook:
         return self.matrix.cuts(self.model)
 
     @cached_property
+    def designs(self) -> tuple[Design, Design]:
+        return self.matrix.designs(self.model)
+
+    @cached_property
     def labeled_recall(self) -> Floats:
         """The held-out TPR, less the luck of having been picked among many models."""
         return np.asarray(ndtr(ndtri(self.cuts.tpr) - self.luck)) if self.luck else self.cuts.tpr
@@ -84,10 +89,12 @@ class Outlook:
 
     def figures(self, threshold: float) -> Figures:
         cuts, place = self.cuts, self.cuts.place(threshold)
-        errors = refit_errors(*self.matrix.held_out(self.model), threshold)
+        positives, others = self.designs
+        errors = refit_errors(positives, others.scores, threshold)
+        rows = positives.effective_rows(threshold), others.effective_rows(threshold)
         return Figures(
-            recall=proportion(float(self.recall[place]), cuts.positives, errors[0]),
-            flagged=proportion(float(cuts.ppp[place]), cuts.others, errors[1]),
+            recall=proportion(float(self.recall[place]), rows[0], errors[0]),
+            flagged=proportion(float(cuts.ppp[place]), rows[1], errors[1]),
         )
 
     def balanced(self) -> Cut:

@@ -42,7 +42,7 @@ class Ranking:
         # So the latest ensemble leads unless it is shown to be worse.
         if ensembles := set(matrix.blends) & set(subset):
             pair = self._costs(np.array([max(ensembles), ranked[0]]))
-            if tied_with(pair[:1], pair[1])[0]:
+            if tied_with(pair[:1], pair[1], self._positive_groups)[0]:
                 return np.r_[max(ensembles), ranked[ranked != max(ensembles)]]
         return ranked
 
@@ -63,14 +63,15 @@ class Ranking:
         """The models that are statistically tied with the best, best first."""
         ranked = self.ranked()
         costs = self._costs(ranked)
-        return ranked[tied_with(costs, costs[0])]
+        return ranked[tied_with(costs, costs[0], self._positive_groups)]
 
     @cached_property
     def beats_chance(self) -> bool:
         """Whether some model does better than the luckiest of as many useless ones would."""
-        curves = self.matrix.curves
-        auc = curves.auc[self.matrix.without_ensembles()]  # a blend of lucky ones looks luckier
-        positives, others = curves.positives, curves.unlabeled
+        single = self.matrix.without_ensembles()  # a blend of lucky ones looks luckier
+        auc = self.matrix.curves.auc[single]
+        designs = self.matrix.designs(int(single[auc.argmax()]))
+        positives, others = (len(design.scores) / design.effect for design in designs)
         error = SHARED_TRAINING * np.sqrt((positives + others + 1) / (12 * positives * others))
         needed = 0.5 + ndtri(1 - 0.05 / min(len(auc), DISTINCT_MODELS)) * error
         return bool(auc.max() >= min(needed, 0.99))
@@ -106,7 +107,8 @@ class Ranking:
         return blend_of(members, *self._sample(members), self._costs(members))
 
     def mixture(self, model: int) -> ScoreMixture:
-        return ScoreMixture.fit(*self.matrix.held_out(model), log_odds=model in self.matrix.blends)
+        rows = [design.effective_rows() for design in self.matrix.designs(model)]
+        return ScoreMixture.fit(*self.matrix.held_out(model), model in self.matrix.blends, rows)
 
     @cached_property
     def _luck_of_blends(self) -> dict[int, float]:
@@ -130,7 +132,8 @@ class Ranking:
 
     def _luck_of_blend(self, blend: Blend) -> float:
         scores, y = self._sample(blend.members)
-        resamples, costs = Resamples(blend.log_odds(scores), y), self._costs(blend.members)
+        resamples = Resamples(blend.log_odds(scores), y, self.matrix.groups_of(self._sampled))
+        costs = self._costs(blend.members)
 
         def pick(rows: Ints, _: Curves, ranks: Ints) -> tuple[Floats, Floats]:
             blended = weights_for(costs[:, rows[y[rows] > 0]]) @ resamples.scores
@@ -140,7 +143,8 @@ class Ranking:
 
     @cached_property
     def _contenders(self) -> Resamples:
-        return Resamples(*self._sample(self.ranked()[:CONTENDERS]))
+        scores, y = self._sample(self.ranked()[:CONTENDERS])
+        return Resamples(scores, y, self.matrix.groups_of(self._sampled))
 
     @cached_property
     def _floor(self) -> float | None:
@@ -161,6 +165,11 @@ class Ranking:
     def _sample(self, models: Ints) -> tuple[Floats, Ints]:
         """These models' scores on a sample of the rows, positives first, and the rows' labels."""
         return self.matrix.scores[np.ix_(models, self._sampled)], self.matrix.labels[self._sampled]
+
+    @cached_property
+    def _positive_groups(self) -> Ints | None:
+        """The group of each positive that has a cost."""
+        return self.matrix.groups_of(self._sampled[self.matrix.labels[self._sampled] > 0])
 
     @cached_property
     def _sampled(self) -> Ints:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from scipy.special import ndtri
 from occ_core.arrays import Floats, Ints
 from occ_core.numerics.cuts import reaches
 from occ_core.selection.curves import Curves
+from occ_core.selection.design import Design, few_groups_factor
 from occ_core.selection.estimate import CONFIDENCE
 
 RESAMPLES = 60
@@ -21,27 +23,40 @@ LUCK_LEVELS = np.array([0.6, 0.75, 0.9])  # the TPRs at which people usually cut
 Pick = Callable[[Ints, Curves, Ints], tuple[Floats, Floats]]
 
 
-def refit_errors(positives: Floats, unlabeled: Floats, threshold: float) -> list[float]:
+def refit_errors(positives: Design, unlabeled: Floats, threshold: float) -> list[float]:
     """How far TPR and PPP may move when the model is refitted on all rows.
 
     The level of its scores is learned from the positives, so it is about as sure as their mean.
     """
-    low, high = np.quantile(positives, [0.16, 0.84])
-    shift = (high - low) / 2 / np.sqrt(len(positives))
-    return [float(np.mean(np.abs(s - threshold) < shift)) / 2 for s in (positives, unlabeled)]
+    low, high = np.quantile(positives.scores, [0.16, 0.84])
+    shift = (high - low) / 2 / np.sqrt(len(positives.scores) / positives.effect)
+    both = positives.scores, unlabeled
+    return [float(np.mean(np.abs(scores - threshold) < shift)) / 2 for scores in both]
+
+
+def _resampler(rows: Ints, groups: Ints | None) -> Callable[[np.random.Generator], Ints]:
+    """Draws as many of these rows as there are, or else whole groups of them."""
+    if groups is None:
+        return lambda rng: rng.choice(rows, len(rows))
+    numbers, names = pd.factorize(groups[rows])
+    # Resamples of a few groups vary too little, unless fewer are drawn (Rao and Wu, 1988).
+    count = max(round((len(names) - 1) / few_groups_factor(groups[rows]) ** 2), 1)
+
+    def draw(rng: np.random.Generator) -> Ints:
+        times = np.bincount(rng.integers(len(names), size=count), minlength=len(names))
+        return np.repeat(rows, times[numbers])
+
+    return draw
 
 
 class Resamples:
-    """Bootstrap draws of the columns of a small score matrix, each group at its own size."""
+    """Bootstrap draws of the columns of a small score matrix, the two labels apart."""
 
-    def __init__(self, scores: Floats, y: Ints) -> None:
+    def __init__(self, scores: Floats, y: Ints, groups: Ints | None = None) -> None:
         self.scores, self.y = scores, y
         rng = np.random.default_rng(0)
-        groups = np.flatnonzero(y > 0), np.flatnonzero(y == 0)
-        self.draws = [
-            np.concatenate([rng.choice(group, len(group)) for group in groups])
-            for _ in range(RESAMPLES)
-        ]
+        parts = [_resampler(np.flatnonzero(label), groups) for label in (y > 0, y == 0)]
+        self.draws = [np.concatenate([draw(rng) for draw in parts]) for _ in range(RESAMPLES)]
 
     @cached_property
     def curves(self) -> list[Curves]:
@@ -66,12 +81,17 @@ class Resamples:
 
     def band(self) -> pd.DataFrame:
         """The PPP to expect at each TPR of the front: `tpr`, `low`, `high`."""
-        positives = self.curves[0].positives
-        ranks = np.unique(np.linspace(0, positives - 1, BAND_LEVELS).round().astype(int))
+        positives = int((self.y > 0).sum())
+        found = np.unique(np.linspace(1, positives, BAND_LEVELS).round().astype(int))
+
+        def flagged(curves: Curves) -> Floats:
+            ranks = np.ceil(found * curves.positives / positives).astype(int) - 1
+            return curves.flagged[:, ranks] / curves.unlabeled
+
         # Models are picked on one resample and measured on the next, so luck does not count.
         ppp = [
-            measured.flagged[picked.flagged[:, ranks].argmin(axis=0), ranks] / measured.unlabeled
-            for picked, measured in zip(self.curves, self.curves[1:], strict=False)
+            measured[picked.argmin(axis=0), np.arange(len(found))]
+            for picked, measured in pairwise(map(flagged, self.curves))
         ]
         low, high = np.quantile(ppp, [0.5 - CONFIDENCE / 2, 0.5 + CONFIDENCE / 2], axis=0)
-        return pd.DataFrame({"tpr": (ranks + 1) / positives, "low": low, "high": high})
+        return pd.DataFrame({"tpr": found / positives, "low": low, "high": high})
