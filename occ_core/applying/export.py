@@ -1,75 +1,79 @@
-"""Writing tables as CSV in which no text runs as a spreadsheet formula."""
+"""Writing tables as CSV in the manner of the input, with no text that runs as a formula."""
 
+import csv
+import io
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import IO
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from occ_core.data.names import unique_names
+from occ_core.applying.typed_output import Write
+from occ_core.data.options import ReadOptions
 from occ_core.data.reading.columns import as_strings
-from occ_core.data.reading.numbers import PATTERNS, plain_numbers
-from occ_core.data.reading.text import bytes_of, matches
+from occ_core.data.reading.numbers import PATTERNS, plain_numbers, usual_mark
+from occ_core.data.reading.text import contains, matches
 
-BATCH_CELLS = 2_000_000
-
-_FORMULA = r"(?s:\s*[-+=@\x{ff1d}\x{ff0b}\x{ff0d}\x{ff20}].*|[\t\r].*)"
+_FORMULA_START = r"\s*[-+=@\x{ff1d}\x{ff0b}\x{ff0d}\x{ff20}]"
 # Negative numbers, and dashes that stand for a gap, are no formulas.
 _HARMLESS = rf"\s*(?:{PATTERNS['.']}|{PATTERNS[',']}|-+|\+)\s*"
 
 
 def safe_csv(frame: pd.DataFrame) -> bytes:
     """Any table, without its index."""
-    return _csv([str(name) for name in frame.columns], columns_of(frame))
+    with csv_writer(file := io.BytesIO(), list(map(str, frame.columns)), ReadOptions()) as write:
+        write(columns_of(frame))
+    return file.getvalue()
 
 
-def scored_header(header: Sequence[str], added: Sequence[str]) -> list[str]:
-    """An input column with the name of an added one keeps its values under another name."""
-    names = list(header)
-    for place, name in enumerate(header):
-        if name.strip().casefold() in added:
-            names[place] = unique_names([*names, f"input_{name.strip()}"])[-1]
-    return [*names, *added]
+@contextmanager
+def csv_writer(file: IO[bytes], header: Sequence[str], like: ReadOptions) -> Iterator[Write]:
+    """Writes in the encoding, separator and decimal mark of the file that was read `like` this."""
+    # Excel reads UTF-8 only after a byte-order mark.
+    encoding = like.encoding or ("utf-8-sig" if like.sheet else "utf-8")
+    delimiter = like.delimiter or (";" if like.decimal == "," else ",")
+    text, decimal = io.TextIOWrapper(file, encoding, "replace", newline=""), like.decimal
 
+    def write_rows(cells: list[tuple[list[str | None], bool]]) -> None:
+        # Blanks between spaces would not show.
+        quote = delimiter == " " or any(may_split for _, may_split in cells)
+        quoting = csv.QUOTE_ALL if quote else csv.QUOTE_MINIMAL
+        writer = csv.writer(text, delimiter=delimiter, lineterminator="\n", quoting=quoting)
+        writer.writerows(zip(*(values for values, _ in cells), strict=True))
 
-def header_line(header: Sequence[str], delimiter: str = ",") -> bytes:
-    return csv_lines([pa.array([name], pa.string()) for name in header], delimiter)
+    def write(columns: list[pa.Array]) -> None:
+        nonlocal decimal
+        decimal = decimal or usual_mark(columns, like.delimiter)
+        write_rows([_cells(column, decimal) for column in columns])
 
-
-def csv_lines(columns: Sequence[pa.Array], delimiter: str = ",") -> bytes:
-    cells = [_cells(column) for column in columns]
-    lines = pc.binary_join_element_wise(*cells, delimiter, null_handling="replace")
-    return bytes_of(pc.binary_join_element_wise(lines, "", "\n"))
-
-
-def in_parts(columns: list[pa.Array]) -> Iterator[list[pa.Array]]:
-    step = 1 + BATCH_CELLS // len(columns)
-    for start in range(0, len(columns[0]), step):
-        yield [column[start : start + step] for column in columns]
-
-
-def _csv(header: Sequence[str], columns: list[pa.Array]) -> bytes:
-    return b"".join([header_line(header), *map(csv_lines, in_parts(columns))]) if columns else b""
+    names, may_split = _cells(pa.array(header, pa.string()), ".")
+    try:
+        write_rows([([name], may_split) for name in names])
+        yield write
+    finally:
+        text.detach()  # writes what is left, and leaves the file open
 
 
 def columns_of(frame: pd.DataFrame) -> list[pa.Array]:
     columns = []
     for _, column in frame.items():
-        is_plain = column.dtype.kind in "iuf" or column.dtype == "str"
-        is_arrow = isinstance(column.dtype, pd.ArrowDtype)
-        array = pa.array(column) if is_plain or is_arrow else as_strings(column)
+        is_typed = column.dtype.kind in "iuf" or isinstance(column.dtype, pd.ArrowDtype)
+        array = pa.array(column) if is_typed else as_strings(column)
         columns.append(array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array)
     return columns
 
 
-def _cells(column: pa.Array) -> pa.Array:
-    text = as_strings(column)
-    if pa.types.is_primitive(column.type) or plain_numbers(text) is not None:
-        return text
-    is_formula = matches(text, _FORMULA)
-    if is_formula.any():
-        is_formula &= ~matches(text, _HARMLESS)
-        text = pc.if_else(is_formula, pc.binary_join_element_wise("'", text, ""), text)
-    # A spreadsheet may split at any of these, and so find a formula inside a value.
-    quoted = pc.binary_join_element_wise('"', pc.replace_substring(text, '"', '""'), '"', "")
-    return pc.if_else(pc.match_substring_regex(text, r'[",;\t\r\n]'), quoted, text)
+def _cells(column: pa.Array, decimal: str) -> tuple[list[str | None], bool]:
+    """The values as text, and whether a spreadsheet could split a formula off one of them."""
+    text, may_split = as_strings(column), False
+    if pa.types.is_floating(column.type) or pa.types.is_decimal(column.type):
+        text = pc.replace_substring(text, ".", decimal)
+    elif not pa.types.is_primitive(column.type) and plain_numbers(text, decimal) is None:
+        is_formula = contains(text, rf"^(?:{_FORMULA_START}|[\t\r])")
+        if is_formula.any():
+            is_formula &= ~matches(text, _HARMLESS)
+            text = pc.if_else(is_formula, pc.binary_join_element_wise("'", text, ""), text)
+        may_split = bool(contains(text, rf"[,;\t]{_FORMULA_START}|\r").any())
+    return text.to_numpy(zero_copy_only=False).tolist(), may_split

@@ -1,60 +1,89 @@
 """The file that scored rows are streamed to, in the format that its name asks for."""
 
 import gzip
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
 import pandas as pd
-import pyarrow as pa
-from pyarrow import parquet
 
-from occ_core.applying.export import (
-    columns_of,
-    csv_lines,
-    header_line,
-    in_parts,
-    scored_header,
-)
+from occ_core.applying.export import columns_of, csv_writer
+from occ_core.applying.typed_output import Write, check_fits_sheet, parquet_writer, xlsx_writer
 from occ_core.atomic import user_output
+from occ_core.data.dataset import Dataset
 from occ_core.data.names import unique_names
+from occ_core.data.options import ReadOptions
 from occ_core.errors import OccError
 
-Write = Callable[[list[pa.Array]], object]
+BATCH_CELLS = 1_000_000
+TYPED = (".xlsx", ".parquet")
+UNWRITTEN = (".xls", ".xlsm", ".xlsb", ".ods", ".zip")
+
+
+def ending_of(target: str | Path | IO[bytes]) -> str:
+    return Path(target).suffix.lower() if isinstance(target, str | Path) else ""
+
+
+def check_format(target: str | Path | IO[bytes], rows: int = 0, columns: int = 0) -> None:
+    if ending_of(target) in UNWRITTEN:
+        raise OccError("Scored rows are written as .csv, .tsv, .csv.gz, .xlsx or .parquet.")
+    if ending_of(target) == ".xlsx":
+        check_fits_sheet(rows, columns)
 
 
 @contextmanager
-def open_output(target: str | Path | IO[bytes], header: Sequence[str]) -> Iterator[Write]:
-    """A function that appends rows. A path gets all of them or stays as it was."""
-    name = Path(target).name.lower() if isinstance(target, str | Path) else ""
-    if name.endswith((".xlsx", ".xls")):
-        raise OccError("Scored rows are written as .csv, .tsv, .csv.gz or .parquet.")
-    with user_output(target) as file, ExitStack() as stack:
-        if name.endswith(".parquet"):
-            yield _parquet_writer(file, unique_names(header), stack)
-            return
-        sink = stack.enter_context(gzip.open(file, "wb", 6)) if name.endswith(".gz") else file
-        delimiter = "\t" if name.removesuffix(".gz").endswith(".tsv") else ","
-        sink.write(header_line(header, delimiter))
-        yield lambda columns: sink.write(csv_lines(columns, delimiter))
+def open_output(
+    target: str | Path | IO[bytes], header: Sequence[str], like: ReadOptions, geo: bytes | None
+) -> Iterator[Write]:
+    """A function that appends rows. A path gets all of them or stays as it was.
+
+    The rows come from a file that was read `like` this; `geo` describes a GeoParquet file's shapes.
+    """
+    check_format(target)
+    ending = ending_of(target)
+    with (
+        user_output(target) as file,
+        gzip.GzipFile("", "wb", 6, file) if ending == ".gz" else nullcontext(file) as sink,
+    ):
+        if ending == ".parquet":
+            writer = parquet_writer(file, header, like, geo)
+        elif ending == ".xlsx":
+            writer = xlsx_writer(file, header, like)
+        else:
+            is_tsv = str(target).lower().endswith((".tsv", ".tsv.gz"))
+            like = replace(like, delimiter="\t") if is_tsv else like
+            writer = csv_writer(sink, header, like)  # type: ignore[arg-type]
+        with writer as write:
+            yield write
 
 
 def write_scored(target: str | Path | IO[bytes], rows: pd.DataFrame, added: pd.DataFrame) -> None:
-    """Every row and column of `rows`, then the `added` columns, such as `Model.apply` gives."""
+    """Every row and column of `rows`, then the `added` columns, such as `Model.apply` gives.
+
+    Rows that `read_rows` gave are written in the manner of their file.
+    """
     header = scored_header([str(name) for name in rows.columns], added.columns.tolist())
-    with open_output(target, header) as write:
-        for part in in_parts([*columns_of(rows), *columns_of(added)]):
-            write(part)
+    columns, step = [*columns_of(rows), *columns_of(added)], 1 + BATCH_CELLS // len(header)
+    like, geo = rows.attrs.get("options", ReadOptions()), rows.attrs.get("geo")
+    with open_output(target, header, like, geo) as write:
+        for start in range(0, max(len(rows), 1), step):
+            write([column[start : start + step] for column in columns])
 
 
-def _parquet_writer(file: IO[bytes], names: list[str], stack: ExitStack) -> Write:
-    writer = None
+def with_known_positives(scored: pd.DataFrame, dataset: Dataset) -> pd.DataFrame:
+    """Where no label column tells the positives from the other rows, a first column does."""
+    if dataset.roles.label or not dataset.unlabeled:
+        return scored
+    known = pd.DataFrame({"known_positive": (dataset.y > 0).astype(int)}, scored.index)
+    return known.join(scored)
 
-    def write(columns: list[pa.Array]) -> None:
-        nonlocal writer
-        table = pa.table(columns, names)
-        writer = writer or stack.enter_context(parquet.ParquetWriter(file, table.schema))
-        writer.write_table(table)
 
-    return write
+def scored_header(header: Sequence[str], added: Sequence[str]) -> list[str]:
+    """An input column with the name of an added one keeps its values under another name."""
+    names = list(header)
+    for place, name in enumerate(header):
+        if name.strip().casefold() in added:
+            names[place] = unique_names([*names, f"input_{name.strip()}"])[-1]
+    return [*names, *added]

@@ -6,16 +6,18 @@ from pathlib import Path
 from typing import IO
 
 import pandas as pd
+import pyarrow as pa
 
 from occ_core.applying.drift import Drift
-from occ_core.applying.export import columns_of, scored_header
+from occ_core.applying.export import columns_of
 from occ_core.applying.model import Model
-from occ_core.applying.output import open_output
+from occ_core.applying.output import TYPED, ending_of, open_output, scored_header
 from occ_core.applying.verdicts import COLUMNS
 from occ_core.data.names import find_columns, match_columns
 from occ_core.data.options import ReadOptions
 from occ_core.data.reading.cells import Batch, Cells
 from occ_core.data.reading.columns import read_columns
+from occ_core.data.reading.delimited import ASSUMED
 from occ_core.data.reading.formats import name_of, open_cells, rereadable
 from occ_core.data.reading.notation import Notation
 from occ_core.data.reading.numbers import looks_like_number
@@ -29,6 +31,7 @@ class Summary:
     rows: int
     accepted: int
     notes: list[str]
+    options: ReadOptions  # how the file was read
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,16 +56,21 @@ def score_file(
     """
     rows = accepted = 0
     source, name = rereadable(source), name_of(source, name)
-    options = _with_header(model, source, options, name)
+    options = _options_for(model, source, options, name)
     with open_cells(source, options, name, streamed=True) as cells:
         header = cells.header if cells.options.header is not False else cells.names
-        with open_output(out, scored_header(header, COLUMNS)) as write:
+        with open_output(out, scored_header(header, COLUMNS), cells.options, cells.geo) as write:
             for batch, verdicts in _score_batches(model, cells):
+                if batch.is_footer:
+                    # Among typed columns, the word "Total" would turn a column into text.
+                    if ending_of(out) not in TYPED:
+                        write([*batch.columns, *[pa.nulls(len(batch.lines))] * len(COLUMNS)])
+                    continue
                 write([*batch.columns, *columns_of(verdicts)])
                 rows, accepted = rows + len(verdicts), accepted + int(verdicts["accepted"].sum())
                 if progress:
                     progress(batch.share)
-    return Summary(rows, accepted, cells.notes)
+    return Summary(rows, accepted, cells.notes, cells.options)
 
 
 def score_table(
@@ -73,18 +81,27 @@ def score_table(
 ) -> Scored:
     """The same in memory, for a file within the limits of `read_table`."""
     source, name = rereadable(source), name_of(source, name)
-    options = _with_header(model, source, options, name)
+    options = _options_for(model, source, options, name)
     rows = read_rows(source, options, name=name)
     with open_cells(source, options, name) as cells:
         parts = [verdicts for _, verdicts in _score_batches(model, cells)]
     return Scored(rows, pd.concat(parts, ignore_index=True), cells.notes)
 
 
-def _with_header(
+def _options_for(
     model: Model, source: str | Path | bytes, options: ReadOptions | None, name: str
 ) -> ReadOptions:
-    """Names such as 400, 410, 420 can pass for a row of data, but the model knows them."""
-    options = options or ReadOptions()
+    """The options, with what the model knows from its training file."""
+    options, trained = options or ReadOptions(), model.profile["options"]["encoding"]
+    if (
+        options.encoding is None
+        and trained not in (None, *ASSUMED)
+        and "utf" not in trained.lower()
+    ):
+        with open_cells(source, options, name, streamed=True) as cells:
+            if cells.options.encoding in ASSUMED:
+                options = replace(options, encoding=trained)
+    # Names such as 400, 410, 420 can pass for a row of data.
     if options.header is None and all(map(looks_like_number, model.features)):
         named = replace(options, header=True)
         with open_cells(source, named, name, streamed=True) as cells:
@@ -100,6 +117,9 @@ def _score_batches(model: Model, cells: Cells) -> Iterator[tuple[Batch, pd.DataF
     notation = Notation(cells.options, ReadOptions.from_dict(model.profile["options"]))
     drift = Drift(model)
     for batch in cells.batches:
+        if batch.is_footer:
+            yield batch, pd.DataFrame()
+            continue
         columns = {name: batch.columns[place] for name, place in places.items()}
         frame = pd.DataFrame(read_columns(columns, kinds, notation, cells.place_in(batch.lines)))
         verdicts = model.apply(frame)

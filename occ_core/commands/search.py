@@ -1,11 +1,14 @@
 """`occ search`."""
 
 import json
+import sys
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
 
-from occ_core.applying.output import write_scored
+from occ_core.applying.output import check_format, with_known_positives, write_scored
 from occ_core.commands.terminal import check_outputs, progress_line, read_options, tell
 from occ_core.data.roles import Roles
 from occ_core.data.source import Source
@@ -37,6 +40,8 @@ def run(args: Namespace) -> None:
     store = Store()
     source = Source.from_files(args.file, args.unlabeled, _roles(args), read_options(args))
     plan = make_plan(source.dataset(), settings)
+    if args.out:
+        check_format(args.out, *plan.dataset.X.shape)
     tell(*plan.notes)
     if plan.dataset.groups is not None and source.roles.folds_follow is None:
         tell("If your rows do not depend on each other, use --random-folds.")
@@ -51,16 +56,35 @@ def run(args: Namespace) -> None:
         promise = result.guarantee(choice, args.guarantee)
         choice = result.choose(choice.model, promise.threshold, positive_share=args.share)
         remarks.append(promise.sentence)
-    if args.model:
-        result.fit(choice).save(args.model)
-    if args.out:
-        write_scored(args.out, source.rows(), result.scored(choice))
-    analysis = store.create(source, dataset=result.dataset)
-    store.save_result(analysis, result)
+    # The search is done, so one failed write must lose neither the others nor the answer.
+    analysis, failures = None, list[str]()
+    with _noting_failure(failures):
+        created = store.create(source, dataset=result.dataset)
+        store.save_result(created, result)
+        analysis = created
     if args.json:
         print(json.dumps(_summary(analysis, result, choice, remarks)))
     else:
         print(*_report(analysis, result, choice, remarks), sep="\n")
+    sys.stdout.flush()
+    if args.model:
+        with _noting_failure(failures):
+            result.fit(choice).save(args.model)
+    if args.out:
+        with _noting_failure(failures):
+            scored = with_known_positives(result.scored(choice), result.dataset)
+            write_scored(args.out, source.rows(), scored)
+    if failures:
+        kept = " The analysis is saved: run `occ` to download from it." if analysis else ""
+        raise OccError(" ".join(failures) + kept)
+
+
+@contextmanager
+def _noting_failure(failures: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except (OccError, OSError) as error:
+        failures.append(str(error))
 
 
 def _goal(text: str | None) -> Goal | None:
@@ -95,7 +119,7 @@ def _roles(args: Namespace) -> Roles:
 
 
 def _summary(
-    analysis: str, result: SearchResult, choice: Choice, remarks: list[str]
+    analysis: str | None, result: SearchResult, choice: Choice, remarks: list[str]
 ) -> dict[str, Any]:
     dataset = result.dataset
     return {
@@ -113,7 +137,9 @@ def _summary(
     }
 
 
-def _report(analysis: str, result: SearchResult, choice: Choice, remarks: list[str]) -> list[str]:
+def _report(
+    analysis: str | None, result: SearchResult, choice: Choice, remarks: list[str]
+) -> list[str]:
     dataset = result.dataset
     lines = [
         f"{dataset.positives:,} positives, {dataset.unlabeled:,} unlabeled rows, "
@@ -134,4 +160,5 @@ def _report(analysis: str, result: SearchResult, choice: Choice, remarks: list[s
         for name, e in estimates.items()
         if e and choice.has_figures
     ]
-    return [*lines, *remarks, f"Saved as analysis {analysis}. Run `occ` to explore it."]
+    saved = [f"Saved as analysis {analysis}. Run `occ` to explore it."] if analysis else []
+    return [*lines, *remarks, *saved]

@@ -1,12 +1,12 @@
 """What the commands share: reading options, checking outputs and talking to the user."""
 
-import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
 
+from occ_core.atomic import check_writable
 from occ_core.data.options import ReadOptions
 from occ_core.errors import OccError
 
@@ -21,8 +21,9 @@ def check_outputs(outputs: list[str | None], inputs: list[str | None]) -> None:
         path = Path(name).resolve()
         if path in taken:
             raise OccError(f"Writing '{name}' would replace another file of this command.")
-        if path.is_dir() or not (path.exists() or os.access(path.parent, os.W_OK)):
+        if path.is_dir() or not path.parent.is_dir():
             raise OccError(f"Cannot write '{name}': give a file name in a folder that exists.")
+        check_writable(Path(name))
         taken.add(path)
 
 

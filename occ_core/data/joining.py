@@ -3,6 +3,8 @@
 Any difference in how the two files are written would tell a model which file a row came from.
 """
 
+import re
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -12,10 +14,16 @@ from occ_core.data.frames import kind_of
 from occ_core.data.levels import factorize, match
 from occ_core.data.limits import check_shape
 from occ_core.data.names import match_columns
-from occ_core.data.reading.columns import as_strings
+from occ_core.data.reading.columns import as_strings, row_number
+from occ_core.data.reading.dates import looks_like_date
+from occ_core.data.reading.notation import Notation
+from occ_core.data.reading.numbers import PATTERNS, usual_mark
+from occ_core.data.reading.text import bytes_of, matches
 from occ_core.data.table import Table
 from occ_core.data.wording import Doubt, listed, quoted
 from occ_core.errors import OccError
+
+_SWAP_MARKS = str.maketrans(".,", ",.")
 
 
 def join_tables(first: Table, second: Table) -> tuple[Table, list[str]]:
@@ -53,12 +61,67 @@ def join_tables(first: Table, second: Table) -> tuple[Table, list[str]]:
 
 
 def join_rows(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
-    """The same rows and columns, with the values as they were written."""
-    second = _named_like(second, first)
-    for name in first.columns.intersection(second.columns):
-        if first[name].dtype != second[name].dtype:
-            first[name], second[name] = (as_strings(f[name]).to_pandas() for f in (first, second))
-    return pd.concat([first, second], ignore_index=True)
+    """The same rows and columns, with the values as they were written.
+
+    One file sets the manner of writing: a text file if there is one, and else the longer. The
+    other's numbers take its decimal mark, and dates that are written in two ways become ISO dates.
+    """
+    frames = [first, _named_like(second, first)]
+    other, main = sorted(frames, key=lambda f: (bool(f.attrs["options"].delimiter), len(f)))
+    options, theirs = main.attrs["options"], other.attrs["options"]
+    mark, their_mark = _decimal_mark(main), _decimal_mark(other)
+    for name in other.columns:
+        is_shared = name in main.columns
+        if is_shared and main[name].dtype != other[name].dtype:
+            main[name], other[name] = (as_strings(f[name]).to_pandas() for f in (main, other))
+        if mark != their_mark and other[name].dtype == "str":
+            is_number = matches(as_strings(other[name].str.strip()), PATTERNS[their_mark])
+            other[name] = other[name].mask(is_number, other[name].str.translate(_SWAP_MARKS))
+        if is_shared and other[name].dtype == "str":
+            _unify_dates(name, main, other)
+    joined = pd.concat(frames, ignore_index=True)
+    encoding = options.encoding
+    if encoding not in (None, theirs.encoding) and not _fits(other, encoding):
+        encoding = "utf-8-sig"
+    sheet = options.sheet or theirs.sheet
+    joined.attrs = {
+        "options": replace(options, encoding=encoding, decimal=mark, sheet=sheet),
+        "geo": main.attrs["geo"] if main.attrs["geo"] == other.attrs["geo"] else None,
+    }
+    return joined
+
+
+def _decimal_mark(rows: pd.DataFrame) -> str:
+    options = rows.attrs["options"]
+    texts = [as_strings(column[:1000]) for _, column in rows.select_dtypes("str").items()]
+    return options.decimal or usual_mark(texts, options.delimiter)
+
+
+def _unify_dates(name: str, *frames: pd.DataFrame) -> None:
+    examples = [frame[name].dropna()[:1].tolist() for frame in frames]
+    if not all(found and looks_like_date(found[0]) for found in examples):
+        return
+    with suppress(OccError):  # text that is not all dates stays as it is
+        moments = []
+        for frame, (example,) in zip(frames, examples, strict=True):
+            notation, text = Notation(frame.attrs["options"]), as_strings(frame[name])
+            notation.observe(name, text, "date")
+            shape = re.sub(r"\d+", "", example), notation.found.day_first
+            moments.append((shape, pd.Series(notation.dates(name, text, row_number))))
+        if moments[0][0] != moments[1][0]:
+            for frame, (_, values) in zip(frames, moments, strict=True):
+                frame[name] = as_strings(values).to_pandas()
+
+
+def _fits(rows: pd.DataFrame, encoding: str) -> bool:
+    texts = [
+        bytes_of(as_strings(column)).decode() for _, column in rows.select_dtypes("str").items()
+    ]
+    try:
+        "".join([*rows.columns, *texts]).encode(encoding)
+    except UnicodeError:
+        return False
+    return True
 
 
 def _named_like(frame: pd.DataFrame, other: pd.DataFrame) -> pd.DataFrame:

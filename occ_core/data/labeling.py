@@ -57,7 +57,7 @@ def read_labels(
     ]
     y = np.pad(y, (0, len(frame) - count))
     others = frame.drop(columns=list(roles.columns()))
-    truth = roles.truth or _truth_column(others[:count], y[:count] > 0, positive)
+    truth = roles.truth or _truth_column(others[:count], y[:count] > 0, label, positive)
     if truth not in (None, label):
         roles = replace(roles, truth=truth)
         notes.append(f"Left out as the true class of each row, for evaluation: {quoted(truth)}.")
@@ -85,11 +85,13 @@ def _find_label(frame: pd.DataFrame, roles: Roles, count: int) -> str | None:
     )
 
 
-def _truth_column(others: pd.DataFrame, labeled: Bools, positive: tuple[str, ...]) -> str | None:
+def _truth_column(
+    others: pd.DataFrame, labeled: Bools, label: str, positive: tuple[str, ...]
+) -> str | None:
     """The column from which the labels were copied: it names the positive class in more rows.
 
-    So may a predictor, as `biome` is forest wherever `cover` is. But a true class leaves nothing
-    else to tell its labeled rows from its other rows.
+    So may a predictor, as `biome` is forest wherever `cover` is. A copy is beyond doubt if it is
+    merely called "label", and nothing else tells its rows from the other rows of the class.
     """
     if all(loose(value) in POSITIVE or loose(value).isdigit() for value in positive):
         return None  # 1 and yes are found in any column
@@ -103,7 +105,7 @@ def _truth_column(others: pd.DataFrame, labeled: Bools, positive: tuple[str, ...
     clear = [
         name
         for name, rows in members.items()
-        if is_label_name(name) or _alike(others[rows], labeled[rows])
+        if is_label_name(name) or (is_label_name(label) and _alike(others[rows], labeled[rows]))
     ]
     if members and len(clear) != 1:
         raise OccError(

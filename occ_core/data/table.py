@@ -48,9 +48,14 @@ def read_table(
 def read_rows(
     source: str | Path | bytes, options: ReadOptions | None = None, *, name: str | None = None
 ) -> pd.DataFrame:
-    """The same rows and columns as `read_table` gives, with the values as they are written."""
+    """The same rows and columns as `read_table` gives, with the values as they are written.
+
+    The frame's `attrs` say how the file was read, so that it can be written in the same way.
+    """
     with open_cells(source, options, name_of(source, name)) as cells:
-        return as_written(_gather(cells)[0])
+        rows = as_written(_gather(cells)[0])
+    rows.attrs = {"options": cells.options, "geo": cells.geo}
+    return rows
 
 
 def as_written(columns: dict[str, pa.Array]) -> pd.DataFrame:

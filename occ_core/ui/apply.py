@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from occ_core.applying.output import write_scored
+from occ_core.applying.model import Model
+from occ_core.applying.output import TYPED, ending_of, with_known_positives, write_scored
 from occ_core.applying.scoring import Summary, score_file
 from occ_core.applying.verdicts import RANK_NOTE
+from occ_core.data.source import File
 from occ_core.reporting.summary import flagged_line
 from occ_core.reporting.tables import top_rows, with_scores
 from occ_core.selection.choice import percent
@@ -24,6 +26,8 @@ QUICK_CELLS = 500_000  # a file up to this size is read again without a noticeab
 class ScoredFile:
     summary: Summary
     csv: bytes
+    model: Model  # these two make the other formats, once they are asked for
+    file: File
 
 
 def own_rows_panel(current: CurrentResult) -> None:
@@ -43,10 +47,13 @@ def own_rows_panel(current: CurrentResult) -> None:
     if not choice.background.is_real:
         st.caption(RANK_NOTE)
     stem = file_stem(current.name)
-    with st.container(horizontal=True):
-        download_button("Download scored rows", _scored_rows, f"{stem}-scored.csv", primary=True)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        ending = _choose_format("own", result.dataset.options.delimiter)
+        download_button(
+            "Download scored rows", _scored_rows, f"{stem}-scored{ending}", primary=True
+        )
         if result.dataset.unlabeled:
-            label, name = "Only the flagged unlabeled rows", f"{stem}-flagged.csv"
+            label, name = "Only the flagged unlabeled rows", f"{stem}-flagged{ending}"
             download_button(label, _scored_rows, name, only_flagged=True)
     top = top_rows(result.dataset.y, scored, PREVIEW_ROWS)
     which = "unlabeled rows" if result.dataset.unlabeled else "rows"
@@ -77,7 +84,7 @@ def new_file_panel(current: CurrentResult) -> None:
             )
         finally:
             bar.empty()
-        return ScoredFile(summary, out.getvalue())
+        return ScoredFile(summary, out.getvalue(), current.model(), file)
 
     choice = current.choice
     scored = remembered(
@@ -88,14 +95,28 @@ def new_file_panel(current: CurrentResult) -> None:
     st.markdown(f"**{summary.accepted:,} of {summary.rows:,} rows are accepted ({share}).**")
     for note in summary.notes:
         st.warning(plain(note))
-    name = f"{file_stem(file.name)}-scored.csv"
-    download_button("Download scored file", _scored_file, name, held=scored, primary=True)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        name = f"{file_stem(file.name)}-scored{_choose_format('new', summary.options.delimiter)}"
+        download_button("Download scored file", _scored_file, name, held=scored, primary=True)
+
+
+def _choose_format(key: str, delimiter: str | None) -> str:
+    """The ending of the file to download."""
+    chosen = st.segmented_control(
+        "Format",
+        ["CSV", "xlsx", "Parquet"],
+        default="CSV",
+        required=True,
+        key=f"format-{key}",
+        label_visibility="collapsed",
+    )
+    return ".tsv" if chosen == "CSV" and delimiter == "\t" else f".{str(chosen).lower()}"
 
 
 @downloadable
 def _scored_rows(download: Download, only_flagged: bool = False) -> None:
     current = download.current
-    rows, scored = current.rows(), current.scored
+    rows, scored = current.rows(), with_known_positives(current.scored, current.result.dataset)
     if only_flagged:
         flagged = (current.result.dataset.y == 0) & scored["accepted"].to_numpy(bool)
         rows, scored = rows[flagged], scored[flagged]
@@ -104,4 +125,9 @@ def _scored_rows(download: Download, only_flagged: bool = False) -> None:
 
 @downloadable
 def _scored_file(download: Download) -> None:
-    download.path.write_bytes(download.held.csv)
+    scored, file = download.held, download.held.file
+    if ending_of(download.path) in TYPED:
+        progress = download.progress
+        score_file(scored.model, file.data, download.path, file.options, progress, name=file.name)
+    else:
+        download.path.write_bytes(scored.csv)

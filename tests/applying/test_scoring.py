@@ -72,7 +72,8 @@ def test_batches_do_not_show_even_where_a_column_is_blank(model, request):
     request.getfixturevalue("small_batches")
     summary = score_file(model, text.encode(), out := io.BytesIO(), progress=shares.append)
     np.testing.assert_allclose(
-        [float(row[-4]) for row in rows_of(out.getvalue())[1:]], whole.verdicts["score"]
+        pd.read_csv(io.BytesIO(out.getvalue()), sep=";", decimal=",")["score"],
+        whole.verdicts["score"],
     )
     assert (summary.rows, summary.accepted, summary.notes) == (
         120,

@@ -22,10 +22,11 @@ from occ_core.errors import OccError
 
 # The first that fits is taken: garbled text can look tidier than the truth. Latin-1 fits any byte.
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+ASSUMED = ("cp1252", "latin-1")
 # Where two fit equally well, the earlier one is less likely to be part of a value.
 DELIMITERS = ("\t", ";", "|", ",")
 NOT_TEXT = "This is not a table that can be read. Use CSV, TSV, xlsx, xls, ods or Parquet."
-ASSUMED_ENCODING = "The text is not Unicode"
+NOT_UNICODE = "The text is not Unicode"
 
 csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.MAX_LINE_BYTES))
 
@@ -75,7 +76,7 @@ def _encoding_of(sample: bytes) -> tuple[str, list[str]]:
     word = max(islice((word for word in words if not word.isascii()), 20), key=len)
     encoding = encoding.replace("_", "-")
     return encoding, [
-        f"{ASSUMED_ENCODING}, so its encoding is assumed to be Western ({encoding}). "
+        f"{NOT_UNICODE}, so its encoding is assumed to be Western ({encoding}). "
         f"If {quoted(word.decode(encoding))} looks wrong, set the encoding."
     ]
 

@@ -55,6 +55,13 @@ def decimal_mark(text: pa.Array) -> str | None:
     return "." if lead > 0 else ","
 
 
+def usual_mark(columns: Sequence[pa.Array], delimiter: str | None) -> str:
+    """The decimal mark that most columns of text show, or else the one that suits the separator."""
+    marks = [decimal_mark(column[:1000]) for column in columns if column.type == pa.string()]
+    lead = marks.count(",") - marks.count(".")
+    return "," if delimiter and (lead > 0 or (not lead and delimiter == ";")) else "."
+
+
 def plain_numbers(text: pa.Array, decimal: str = ".") -> Floats | None:
     """The quick way, for a column of nothing but numbers such as -12.5 and NA; otherwise None."""
     data = bytes_of(text)
