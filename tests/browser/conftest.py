@@ -12,14 +12,8 @@ expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="session")
-def playwright():
-    with sync_playwright() as driver:
-        yield driver
-
-
-@pytest.fixture(scope="session")
-def browser(playwright):
-    with launch_chromium(playwright) as chromium:
+def browser():
+    with sync_playwright() as playwright, launch_chromium(playwright) as chromium:
         yield chromium
 
 
