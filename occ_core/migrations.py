@@ -29,6 +29,7 @@ def _model_1_to_2(state: State) -> State:
     encoder["bounds"] = np.array([floors, np.full(len(floors), 1e24)])
     return state | {
         "calibration": None,
+        "correction": None,
         "patterns": {"rows": np.empty((0, 0)), "scores": np.empty(0)},
         "scope": {
             "reliance": np.where(had_gaps, 0.5, 1.0) / count,
@@ -44,7 +45,8 @@ def _result_1_to_2(state: State) -> State:
     moved = ["labels", "folds", "specs", "own_thresholds", "conventions", "background"]
     moved += ["background_rows", "consistent", "blends"]
     matrix = {name: state[name] for name in moved} | {"scores": state["matrix"], "groups": None}
-    return {name: value for name, value in state.items() if name not in moved} | {"matrix": matrix}
+    rest = {name: value for name, value in state.items() if name not in moved}
+    return rest | {"matrix": matrix, "answers": [], "lessons": []}
 
 
 def _analysis_1_to_2(state: State) -> State:

@@ -8,7 +8,8 @@ from typing import IO, Any, Self
 import numpy as np
 import pandas as pd
 
-from occ_core.applying.members import Member, score_encoded
+from occ_core.applying.correction import Correction, score_corrected
+from occ_core.applying.members import Member
 from occ_core.applying.patterns import PatternScores
 from occ_core.applying.scope import Scope, outside_of
 from occ_core.applying.verdicts import RANK_NOTE, verdicts
@@ -38,6 +39,7 @@ class Model:
     calibration: Calibration | None  # files of format version 1 have none
     provenance: dict[str, Any]  # how the model was chosen, and what was expected of it
     profile: State  # the training columns in brief, to notice rows unlike them
+    correction: Correction | None = None  # what it learned from checked rows
 
     @property
     def features(self) -> list[str]:
@@ -96,7 +98,8 @@ class Model:
         return self.encoder.typed(X, self.profile["options"]["missing"] or ())
 
     def score_encoded(self, encoded: Floats) -> Floats:
-        return self.patterns.applied(encoded, score_encoded(self.members, self.blend, encoded))
+        scores = score_corrected(self.members, self.blend, self.correction, encoded)
+        return self.patterns.applied(encoded, scores)
 
     def save(self, path: str | Path | IO[bytes]) -> None:
         """Write a `.occ` file, which `occ.load` reads. A path is written whole or not at all."""
@@ -111,13 +114,15 @@ class Model:
             **{name: (part := getattr(self, name)) and dict(vars(part)) for name in parts},
             "encoder": self.encoder.state(),
             "members": [member.state() for member in self.members],
+            "correction": self.correction and self.correction.state(),
         }
 
     @classmethod
     def from_state(cls, state: State) -> Self:
+        encoder, learned = Encoder.from_state(state["encoder"]), state["correction"]
         return cls(
             inputs=state["inputs"],
-            encoder=Encoder.from_state(state["encoder"]),
+            encoder=encoder,
             members=[Member.from_state(member) for member in state["members"]],
             blend=state["blend"] and Blend(**state["blend"]),
             patterns=PatternScores(**state["patterns"]),
@@ -126,6 +131,7 @@ class Model:
             calibration=state["calibration"] and Calibration(**state["calibration"]),
             provenance=dict(state["provenance"]),
             profile=state["profile"],
+            correction=learned and Correction.from_state(learned, len(encoder.indicator)),
         )
 
     def __repr__(self) -> str:

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 from occ_core.models.catalogue import method_named
 from occ_core.models.catalogue.entry import SCALING, SEED, Params
@@ -14,6 +14,16 @@ ENSEMBLE = "ensemble"
 class Spec:
     method: str  # a catalogue name, or `ENSEMBLE`
     params: Params = field(default_factory=dict)
+
+    @classmethod
+    def learned(cls, base: int, answers: int) -> Self:
+        """The ensemble of the model `base` and what was learned from checked rows."""
+        return cls(ENSEMBLE, {"base": base, "answers": answers})
+
+    @property
+    def base(self) -> int | None:
+        """Of a model that learned from checked rows, the number of the model it started from."""
+        return self.params.get("base") if self.method == ENSEMBLE else None
 
     @property
     def scaling(self) -> str:
@@ -37,6 +47,8 @@ class Spec:
 
     @property
     def label(self) -> str:
+        if self.base is not None:
+            return f"learned (base={self.base}, answers={self.params['answers']})"
         values = ", ".join(f"{name}={_short(value)}" for name, value in self.params.items())
         return f"{self.method} ({values})" if values else self.method
 

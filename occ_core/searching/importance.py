@@ -1,17 +1,17 @@
 """Which columns matter: how far puAuc falls when one is shuffled among held-out rows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
 
-from occ_core.applying.members import score_encoded
+from occ_core.applying.correction import Correction, score_corrected
 from occ_core.arrays import Floats
 from occ_core.models.spec import Spec
 from occ_core.numerics.threads import map_threads
 from occ_core.searching.refit import fit_members
 from occ_core.searching.sampling import balanced_sample
-from occ_core.searching.splits import SearchData
+from occ_core.searching.splits import SearchData, Split
 from occ_core.selection.curves import Curves
 from occ_core.selection.ensembles import Blend
 
@@ -21,11 +21,15 @@ MAX_COLUMNS = 100
 
 
 def permutation_importance(
-    data: SearchData, specs: Sequence[Spec], blend: Blend | None
+    data: SearchData,
+    specs: Sequence[Spec],
+    blend: Blend | None,
+    correct: Callable[[Split, int], Correction] | None = None,
 ) -> pd.DataFrame:
     """`column`, `importance` and its `sd` over the folds, most important first.
 
     Of a wide table, only the columns that differ most between the groups are tried.
+    For a model that learned from checked rows, `correct` learns the same from one fold.
     """
     tried = _promising_columns(data)
 
@@ -42,8 +46,9 @@ def permutation_importance(
         def shuffled(name: str) -> Floats:
             return np.where(source == name, X[rng.permutation(len(X))], X)
 
-        scores = [score_encoded(members, blend, X)]
-        scores += [score_encoded(members, blend, shuffled(name)) for name in names]
+        correction = correct(split, fold) if correct else None
+        scores = [score_corrected(members, blend, correction, X)]
+        scores += [score_corrected(members, blend, correction, shuffled(name)) for name in names]
         auc = Curves.of(np.array(scores), labels[rows]).auc
         return pd.Series(auc[0] - auc[1:], index=names)
 

@@ -1,5 +1,6 @@
 """The scores of the user's own rows, which a search has partly seen."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -7,6 +8,8 @@ import numpy as np
 from occ_core.applying.model import Model
 from occ_core.applying.verdicts import FINE, TOO_MANY_GAPS
 from occ_core.arrays import Floats, Ints
+from occ_core.checking.answers import Answer
+from occ_core.searching.learning import Lesson
 from occ_core.searching.record import SearchRecord
 from occ_core.searching.refit import refit
 
@@ -18,7 +21,7 @@ class OwnRows:
 
     def __init__(self, record: SearchRecord) -> None:
         self._record = record
-        self.refitted = lru_cache(MODELS_KEPT)(lambda model: refit(record, model))
+        self.refitted = lru_cache(MODELS_KEPT)(self._refit)
         self.judged = lru_cache(MODELS_KEPT)(self.judge)
         self.reserved_scores = lru_cache(MODELS_KEPT)(self._reserved_scores)
 
@@ -42,6 +45,17 @@ class OwnRows:
         scores, status = self.judged(model)
         label = 0 if self._record.matrix.background.hides_positives else -1
         return scores[(self._record.dataset.y == label) & (status != TOO_MANY_GAPS)]
+
+    def lesson(self, model: int) -> Lesson | None:
+        """What a model learned from, if it has learned from checked rows."""
+        answers = self._record.lessons.get(model)
+        return self.new_lesson(self._record.base_of(model), answers) if answers else None
+
+    def new_lesson(self, base: int, answers: Sequence[Answer]) -> Lesson:
+        return Lesson(self._record, base, answers, lambda rows: self.refitted(base).judge(rows)[0])
+
+    def _refit(self, model: int) -> Model:
+        return refit(self._record, model, self.lesson(model))
 
     def _reserved_scores(self, model: int) -> Floats:
         """Of the positives kept out of the search; -inf for one that no threshold accepts."""

@@ -1,9 +1,10 @@
 """What a search leaves behind: plain data, which the store can keep."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Self
 
+from occ_core.checking.answers import Answer
 from occ_core.data.dataset import Dataset
 from occ_core.models.spec import Spec
 from occ_core.searching.sampling import Sample
@@ -26,10 +27,18 @@ class SearchRecord:
     matrix: ScoreMatrix
     failed: Sequence[Failure]
     notes: list[str]  # what was left out, sampled or changed, in plain text
+    answers: Sequence[Answer] = ()  # the checked rows, which measure the figures
+    # For each model that learned from checked rows, the answers as they were then.
+    lessons: Mapping[int, Sequence[Answer]] = field(default_factory=dict)
 
     def data(self) -> SearchData:
         """Made anew each time, since its encoded folds can be far larger than the score matrix."""
         return SearchData.of(self.dataset, self.sample, self.settings.seed)
+
+    def base_of(self, model: int) -> int:
+        """The model that this one started from, if it learned from checked rows; or else itself."""
+        base = self.matrix.specs[model].base
+        return model if base is None else base
 
     def member_specs(self, model: int) -> list[Spec]:
         return [self.matrix.specs[member] for member in self.matrix.members(model)]

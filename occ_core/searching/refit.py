@@ -7,7 +7,8 @@ from functools import partial
 import numpy as np
 
 from occ_core import __version__
-from occ_core.applying.members import Member, score_encoded
+from occ_core.applying.correction import score_corrected
+from occ_core.applying.members import Member
 from occ_core.applying.model import Model
 from occ_core.applying.patterns import PatternScores
 from occ_core.applying.scope import Scope, reliance_of
@@ -16,6 +17,7 @@ from occ_core.models.catalogue import method_named
 from occ_core.models.grids import grouped
 from occ_core.models.spec import Spec
 from occ_core.numerics.threads import map_threads, single_core
+from occ_core.searching.learning import Lesson
 from occ_core.searching.patterns import common_patterns
 from occ_core.searching.record import SearchRecord
 from occ_core.searching.sampling import balanced_sample
@@ -26,16 +28,21 @@ from occ_core.selection.choice import Choice
 ROWS_FOR_RELIANCE = 300
 
 
-def refit(record: SearchRecord, model: int) -> Model:
-    """The model at its own threshold; `cut_for` then makes it that of a choice."""
+def refit(record: SearchRecord, model: int, lesson: Lesson | None) -> Model:
+    """The model at its own threshold; `cut_for` then makes it that of a choice.
+
+    `lesson` is for a model that learned from checked rows.
+    """
     dataset, matrix, seed = record.dataset, record.matrix, record.settings.seed
-    data = record.data()
-    split, blend = data.split(ALL_ROWS), matrix.blends.get(model)
-    members = fit_members(split, record.member_specs(model), seed)
+    data, base = record.data(), record.base_of(model)
+    split, blend = data.split(ALL_ROWS), matrix.blends.get(base)
+    members = fit_members(split, record.member_specs(base), seed)
+    correction = lesson.correction(split, ALL_ROWS) if lesson else None
     frame, held_out = data.frame[split.encoder.columns], matrix.scores[model]
     examples = np.array([rows[0] for rows in common_patterns(data.frame, data.y)], dtype=int)
     some = split.X[balanced_sample(split.y, ROWS_FOR_RELIANCE, split.priority)]
-    reliance = reliance_of(split.encoder, some, partial(score_encoded, members, blend), seed)
+    score = partial(score_corrected, members, blend, correction)
+    reliance = reliance_of(split.encoder, some, score, seed)
     return Model(
         inputs=dataset.features,
         encoder=split.encoder,
@@ -53,6 +60,7 @@ def refit(record: SearchRecord, model: int) -> Model:
             "negatives": dataset.negatives,
         },
         profile=profile_of(frame, dataset.options),
+        correction=correction,
     )
 
 

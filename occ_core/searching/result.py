@@ -1,6 +1,7 @@
 """What a search returns: the documented names, each handed on to the part that does the work."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -9,9 +10,14 @@ import pandas as pd
 from occ_core.applying.model import Model
 from occ_core.applying.verdicts import verdicts
 from occ_core.arrays import Floats, Ints
+from occ_core.checking.answers import Answer, keep_answers, require_unlabeled
+from occ_core.checking.population import MeasuredAdvisor, Population
+from occ_core.checking.review import Review
+from occ_core.errors import OccError
 from occ_core.models.catalogue.entry import Grid
 from occ_core.searching.edges import Edge, edges_of, refined_grid
 from occ_core.searching.importance import permutation_importance
+from occ_core.searching.learning import with_learned
 from occ_core.searching.own_rows import OwnRows
 from occ_core.searching.plan import extension_plan
 from occ_core.searching.record import SearchRecord
@@ -43,7 +49,14 @@ class SearchResult:
         self._own_rows = OwnRows(record)
         is_sampled = (self.matrix.labels == 0).sum() < self.matrix.background_rows
         listed_scores = self._own_rows.background_scores if is_sampled else None
-        self.advisor = Advisor(self.ranking, listed_scores, self._own_rows.reserved_scores)
+        self._estimated = Advisor(self.ranking, listed_scores, self._own_rows.reserved_scores)
+
+    @cached_property
+    def advisor(self) -> Advisor:
+        """Its figures are measured once there are answers, and estimated until then."""
+        if any(answer.is_decided for answer in self.answers):
+            return MeasuredAdvisor(self._estimated, self.population, self.answers)
+        return self._estimated
 
     @property
     def rows(self) -> Ints:
@@ -174,12 +187,48 @@ class SearchResult:
         """`score`, `probability`, `accepted` and `status` for every row of X, with its index.
 
         Searched rows get their held-out score. The fitted `model` scores any others.
+        A checked row is accepted or not as it was answered, with a probability of 1 or 0.
         """
         number, own = choice.model, self._own_rows
         scores, status = own.judge(number, model) if model else own.judged(number)
         calibration = self.advisor.outlook(number, choice.entered_share).calibration
         lowest = float(self.matrix.scores[number].min())
-        return verdicts(scores, status, choice.threshold, lowest, calibration, self._index)
+        table = verdicts(scores, status, choice.threshold, lowest, calibration, self._index)
+        return keep_answers(table, self.answers)
+
+    def review(self, random_state: int = 0) -> "Review[SearchResult]":
+        """Check some unlabeled rows, to measure the figures and to learn from the answers."""
+        return Review(self, random_state)
+
+    @property
+    def answers(self) -> Sequence[Answer]:
+        """The records of the rows that were dealt or checked."""
+        return self.record.answers
+
+    def with_answers(self, answers: Iterable[Answer]) -> "SearchResult":
+        """The same models with these answers, which may come from any search of the same X."""
+        answers = tuple(answers)
+        require_unlabeled((answer.row for answer in answers), self.dataset.y)
+        result = SearchResult(replace(self.record, answers=answers), self._index)
+        # What is slow to work out does not depend on the answers, so both results share it.
+        result.ranking, result._estimated = self.ranking, self._estimated
+        result._own_rows = self._own_rows
+        if answers:
+            result.population = self.population
+        return result
+
+    def learned(self) -> "SearchResult":
+        """With one more model, the best, which has learned from the answers."""
+        base = int(self.ranked(self.matrix.unlearned())[0])
+        lesson = self._own_rows.new_lesson(base, self.answers)
+        return SearchResult(with_learned(self.record, lesson), self._index)
+
+    @cached_property
+    def population(self) -> Population:
+        """The rows that can be checked."""
+        if not self.matrix.background.hides_positives:
+            raise OccError("Only unlabeled rows can be checked, and this table has none.")
+        return Population(self.matrix, self.rows, self.best)
 
     def guarantee(
         self, choice: Choice, recall: float = 0.9, confidence: float = USUAL_CONFIDENCE
@@ -189,8 +238,10 @@ class SearchResult:
 
     def importance(self, choice: Choice) -> pd.DataFrame:
         """How far puAuc falls when a column is shuffled. This refits the model on each fold."""
-        specs, blend = self.record.member_specs(choice.model), self.matrix.blends.get(choice.model)
-        return permutation_importance(self.record.data(), specs, blend)
+        base, lesson = self.record.base_of(choice.model), self._own_rows.lesson(choice.model)
+        specs, blend = self.record.member_specs(base), self.matrix.blends.get(base)
+        correct = lesson.correction if lesson else None
+        return permutation_importance(self.record.data(), specs, blend, correct)
 
     def edges(self, method: str | None = None) -> list[Edge]:
         """Where the best single model (of `method`) lies on its grid's edge."""

@@ -182,6 +182,10 @@ class ScoreMatrix:
         subset = self.subset(models)
         return subset[[self.specs[model].method != ENSEMBLE for model in subset]]
 
+    def unlearned(self) -> Ints:
+        """The models that have not learned from checked rows."""
+        return np.flatnonzero([spec.base is None for spec in self.specs])
+
     def pooled_weight(self, pooled: bool | None = None) -> float:
         """The positives' part in a pooled PPP; 0 if it is not pooled."""
         curves = self.curves

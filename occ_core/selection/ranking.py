@@ -34,8 +34,17 @@ class Ranking:
         return int(self.ranked()[0])
 
     def ranked(self, models: Subset = None) -> Ints:
-        """Model numbers, best first. A constant scorer comes last, whatever its figures."""
-        matrix, subset = self.matrix, self.matrix.subset(models)
+        """Model numbers, best first. A constant scorer comes last, whatever its figures.
+
+        Models that learned from checked rows lead, the latest first: they know more than the
+        labeled positives do, by which the others are ranked.
+        """
+        subset = self.matrix.subset(models)
+        unlearned = np.intersect1d(subset, self.matrix.unlearned())
+        return np.r_[np.setdiff1d(subset, unlearned)[::-1], self._by_labels(unlearned)]
+
+    def _by_labels(self, subset: Ints) -> Ints:
+        matrix = self.matrix
         keys = -matrix.curves.auc, self._mean_cost, ~matrix.consistent, matrix.constant
         ranked = subset[np.lexsort([key[subset] for key in keys])]
         # The model with the best figures is partly lucky, and an ensemble less so.

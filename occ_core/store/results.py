@@ -1,10 +1,12 @@
 """A search's record as the plain data that files hold, and back."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, fields
 
 import numpy as np
 
 from occ_core.arrays import State
+from occ_core.checking.answers import Answer, require_unlabeled
 from occ_core.data.dataset import Dataset
 from occ_core.errors import OccError
 from occ_core.models.spec import Spec
@@ -26,6 +28,8 @@ def result_state(record: SearchRecord) -> State:
         "sample": dict(vars(record.sample)),
         "failed": [{**asdict(f.spec), "reason": f.reason} for f in record.failed],
         "notes": record.notes,
+        "answers": _answers_state(record.answers),
+        "lessons": [[model, _answers_state(taught)] for model, taught in record.lessons.items()],
     }
 
 
@@ -33,7 +37,25 @@ def result_from(dataset: Dataset, state: State) -> SearchResult:
     settings, sample = Settings.from_state(state["settings"]), Sample(**state["sample"])
     matrix = _matrix_from(state["matrix"], SearchData.of(dataset, sample, settings.seed))
     failed = [Failure(Spec(f["method"], f["params"]), f["reason"]) for f in state["failed"]]
-    return SearchResult(SearchRecord(dataset, settings, sample, matrix, failed, state["notes"]))
+    answers = _answers_from(state["answers"], dataset)
+    lessons = {model: _answers_from(taught, dataset) for model, taught in state["lessons"]}
+    bases = {model: spec.base for model, spec in enumerate(matrix.specs) if spec.base is not None}
+    if bases.keys() != lessons.keys() or not set(bases.values()) <= {*matrix.unlearned()}:
+        raise OccError("The stored answers do not match the models that learned from them.")
+    notes = state["notes"]
+    return SearchResult(
+        SearchRecord(dataset, settings, sample, matrix, failed, notes, answers, lessons)
+    )
+
+
+def _answers_state(answers: Sequence[Answer]) -> list[State]:
+    return [asdict(answer) for answer in answers]
+
+
+def _answers_from(state: list[State], dataset: Dataset) -> tuple[Answer, ...]:
+    answers = tuple(Answer(**answer) for answer in state)
+    require_unlabeled((answer.row for answer in answers), dataset.y)
+    return answers
 
 
 def _matrix_state(matrix: ScoreMatrix) -> State:

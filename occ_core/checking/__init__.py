@@ -1,0 +1,1 @@
+"""Which rows to check, the answers, what they measure, and learning from them."""
