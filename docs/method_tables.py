@@ -31,7 +31,8 @@ def parameters(method: Method) -> list[str]:
     ]
     common = ", ".join(f"`{name}={defaults[name]!r}`" for name in COMMON if name in defaults)
     table = ["", "| parameter | default | meaning |", "|---|---|---|", *rows] if rows else []
-    return [f"**{method.title}**" + f". Takes {common}." * bool(common), *table]
+    title = f"**{method.title}**. {method.description}"
+    return [f"{title} Also takes {common}." if common else title, *table]
 
 
 def updated(page: str) -> str:

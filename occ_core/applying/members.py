@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -14,9 +14,12 @@ from occ_core.models.base import Scorer
 from occ_core.models.catalogue import make, method_of
 from occ_core.models.grids import grouped
 from occ_core.numerics.threads import map_blocks
+from occ_core.numerics.trees.sweep import TILE
 from occ_core.selection.ensembles import Blend
 
-BLOCK_CELLS = 500_000
+# A thread scores a block of rows at a time: enough to make Python's share of the time small, and
+# few enough for the scaled copies to stay in cache.
+BLOCK_CELLS, FEWEST_ROWS, MOST_ROWS = 500_000, 500, 8 * TILE
 
 
 @dataclass(frozen=True)
@@ -25,10 +28,9 @@ class Member:
     estimator: Scorer
 
     @cached_property
-    def family(self) -> tuple[Any, ...]:
-        """The same for members of one method that see the same scaled rows."""
-        arrays = self.scaler.state().values()
-        return type(self.estimator), *(None if a is None else a.tobytes() for a in arrays)
+    def scaling(self) -> tuple[bytes, ...]:
+        """The same for members that see the same scaled rows."""
+        return tuple(array.tobytes() for array in self.scaler.state().values() if array is not None)
 
     def state(self) -> State:
         params = self.estimator.get_params(deep=False)
@@ -50,15 +52,19 @@ class Member:
 
 
 def score_encoded(members: Sequence[Member], blend: Blend | None, encoded: Floats) -> Floats:
-    families = grouped(range(len(members)), lambda place: members[place].family).values()
+    """The score of each encoded row. Members share the scaling, and what their method can share."""
+    by_scaling = grouped(range(len(members)), lambda place: members[place].scaling).values()
 
     def score(block: Floats) -> Floats:
         scores = np.empty((len(members), len(block)))
-        for places in families:
-            first, estimators = members[places[0]], [members[p].estimator for p in places]
-            scores[places] = first.estimator.score_fitted(estimators, first.scaler.transform(block))
+        for alike in by_scaling:
+            scaled = members[alike[0]].scaler.transform(block)
+            for places in grouped(alike, lambda place: type(members[place].estimator)).values():
+                estimators = [members[place].estimator for place in places]
+                scores[places] = estimators[0].score_fitted(estimators, scaled)
         return blend.combine(scores) if blend else scores[0]
 
     if not len(encoded):
         return np.empty(0)
-    return map_blocks(score, encoded, max(500, min(20_000, BLOCK_CELLS // encoded.shape[1])))
+    rows = int(np.clip(BLOCK_CELLS // encoded.shape[1], FEWEST_ROWS, MOST_ROWS))
+    return map_blocks(score, encoded, rows // TILE * TILE or rows)  # trees take whole tiles

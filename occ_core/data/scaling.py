@@ -7,6 +7,7 @@ import numpy as np
 
 from occ_core.arrays import Bools, Floats, Ints, State
 from occ_core.errors import OccError
+from occ_core.numerics.jit import compiled
 from occ_core.numerics.ranks import ranks_among
 
 RANK_KNOTS = 33
@@ -40,12 +41,24 @@ class Scaler:
     def transform(self, X: Floats) -> Floats:
         if self.knots is not None and not (self.knots.shape[0] == X.shape[1] and self.knots.size):
             raise OccError("The model file is damaged: its quantiles do not fit its columns.")
-        scaled = (X if self.knots is None else ranks_among(X, self.knots)) - self.center
-        scaled /= self.spread
-        return np.clip(scaled, -LARGEST, LARGEST, out=scaled)
+        if not np.shape(self.center) == np.shape(self.spread) == X.shape[1:]:
+            raise OccError("The model file is damaged: its scales do not fit its columns.")
+        X = np.require(X, np.float64, ["C", "W"])
+        values = X if self.knots is None else ranks_among(X, self.knots)
+        return _standardised(values, self.center, self.spread)
 
     def state(self) -> State:
         return dict(vars(self))
+
+
+@compiled
+def _standardised(X: Floats, center: Floats, spread: Floats) -> Floats:
+    scaled = np.empty(X.shape)
+    for row in range(len(X)):
+        for column in range(X.shape[1]):
+            value = (X[row, column] - center[column]) / spread[column]
+            scaled[row, column] = min(max(value, -LARGEST), LARGEST)
+    return scaled
 
 
 def _moments(X: Floats) -> tuple[Floats, Floats]:

@@ -15,15 +15,16 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from occ_core.arrays import Floats, Ints, State
 from occ_core.errors import OccError
-from occ_core.models.catalogue import method_of
+from occ_core.models.catalogue import CLASSES, method_of
 from occ_core.models.catalogue.entry import Params
+from occ_core.models.docstring import docstring_of
 from occ_core.numerics.threads import map_blocks, one_blas_thread
 
 # One model's scores, or why it has none.
 Outcome = Floats | Exception
 
 ROWS: Params = {"dtype": np.float64, "order": "C"}  # the form in which methods get their rows
-CHECKED_CELLS = 1_000_000  # by one thread at a time
+CHECKED_CELLS = 1_000_000  # values that one thread checks for NaN and infinity at a time
 
 
 def attempt(score: Callable[..., Floats], *arguments: Any) -> Outcome:
@@ -56,13 +57,19 @@ class Scorer(OutlierMixin, BaseEstimator):
 
     offset_: float
     n_features_in_: int
-    # Whether NaN or infinity in a row always spoils its score, which is quicker to check.
+    # True if NaN or infinity in a row always gives a score that is not finite. Then it is enough
+    # to check the scores, which is quicker than checking the rows.
     shows_gaps: ClassVar[bool] = False
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if cls.__name__ in CLASSES and cls.__module__.startswith("occ_core."):
+            cls.__doc__ = docstring_of(cls, CLASSES[cls.__name__])
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         """Learn the scores and the threshold, `offset_`. Without `y`, all rows are positives."""
         rows, labels = self._labelled_rows(X, y, reset=True)
-        # After a small product, BLAS's own threads spin and starve the ones that score.
+        # BLAS's own threads stay busy for a while after a product, and would slow down ours.
         with one_blas_thread():
             self.learn(rows, labels)
             self.offset_ = self._offset(rows, labels)
@@ -71,7 +78,7 @@ class Scorer(OutlierMixin, BaseEstimator):
     def _labelled_rows(
         self, X: ArrayLike, y: ArrayLike | None, *, reset: bool
     ) -> tuple[Floats, Ints]:
-        """Checked rows, and labels of 1, 0 and -1."""
+        """Validated rows, and labels of 1, 0 and -1."""
         options = ROWS | {"reset": reset}
         if y is None and not self.__sklearn_tags__().target_tags.required:
             rows = validate_data(self, X, **options)
@@ -80,7 +87,7 @@ class Scorer(OutlierMixin, BaseEstimator):
         return rows, np.sign(given.astype(np.float64)).astype(np.int8)
 
     def learn(self, X: Floats, y: Ints) -> Self:
-        """Fit to checked rows and set no threshold: a search takes that from its own scores."""
+        """Fit to validated arrays and set no threshold: a search takes it from its own scores."""
         self._begin(X)._learn(X, y)
         return self
 
@@ -94,7 +101,8 @@ class Scorer(OutlierMixin, BaseEstimator):
         """One score per row; higher is more like the positives."""
         check_is_fitted(self)
         rows = validate_data(self, X, **ROWS, reset=False, ensure_all_finite=False)
-        # scikit-learn's own check takes as long as some methods' scores, so it only names a fault.
+        # scikit-learn's check is as slow as some methods' scoring. It runs only once a quicker
+        # check has failed, for the sake of its error message.
         if not (self.shows_gaps or _surely_finite(rows)):
             assert_all_finite(rows, input_name="X")
         scores = self._score(rows)

@@ -14,13 +14,14 @@ from occ_core.models.thresholds import held_out_threshold, training_threshold
 from occ_core.numerics.neighbours import distinct_rows
 from occ_core.numerics.threads import map_threads
 
-THRESHOLD_FOLDS = 10
+THRESHOLD_FOLDS = 10  # the customary number
 # Folds are refitted until there are this many held-out scores, and this many below the threshold.
+# With 200 below it, the share that is rejected is known to about 7% of itself.
 ENOUGH_SCORES, ENOUGH_REJECTED = 2_000, 200
 
 
 def threshold_folds(targets: Floats) -> tuple[Ints, Ints]:
-    """Each target's fold, which its copies share, and how many different rows each fold has."""
+    """Each target's fold, and the number of different rows in each fold. Copies share a fold."""
     copy_of = distinct_rows(targets)[1]
     folds = np.random.default_rng(0).permutation(copy_of.max() + 1) % THRESHOLD_FOLDS
     return folds[copy_of], np.bincount(folds)
@@ -35,7 +36,8 @@ class Description(Scorer):
     fracrej: float
     threshold_rule: str
     min_targets: ClassVar[int] = 2
-    # On fewer numbers a refit is mostly Python, and threads would only queue for the GIL.
+    # With fewer values than this, the folds are refitted one after the other. Such a refit spends
+    # its time in Python, which threads cannot run side by side.
     few_cells: ClassVar[int] = 2_000
 
     def own_threshold(self, held_out: Floats) -> float:
@@ -70,7 +72,10 @@ class Description(Scorer):
         )
 
     def _below_common_rows(self, targets: Floats) -> float:
-        """A cut that accepts every row with so many copies that they alone exceed `fracrej`."""
+        """A cut just below the rows that are repeated very often.
+
+        Rejecting one of them would alone reject more than `fracrej` of the targets.
+        """
         rows, copy_of = distinct_rows(targets)
         common = rows[np.bincount(copy_of) > max(self.fracrej * len(targets), 1)]
         lowest = float(self._score(common).min()) if len(common) else np.inf
@@ -109,5 +114,5 @@ class Description(Scorer):
         return model
 
     def _refit_params(self) -> Params:
-        """What `_refit` changes: it may pin an automatic size, or make do with fewer restarts."""
+        """Settings that differ in the threshold's refits, such as fewer restarts to save time."""
         return {}

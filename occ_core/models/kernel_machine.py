@@ -13,7 +13,7 @@ from occ_core.numerics.distances import typical_squared_distance
 from occ_core.numerics.gram import Gram, grams
 from occ_core.numerics.kernels import Kernel, kernel_sums, rounded_sums
 
-DENSE_ROWS = 2048
+DENSE_ROWS = 2048  # up to here, even a single model stores its kernel matrix (32 MB)
 
 
 class KernelMachine(GridScorer):
@@ -103,7 +103,8 @@ class KernelMachine(GridScorer):
 
     @classmethod
     def _is_dense(cls, kernel: Kernel, rows: Floats) -> bool:
-        """Whether so many rows will get a weight that one model gains from a stored matrix."""
+        """Whether to store the kernel matrix for a single model. It pays if most rows will be
+        support vectors."""
         return len(rows) <= DENSE_ROWS
 
     @classmethod
@@ -112,7 +113,7 @@ class KernelMachine(GridScorer):
         return []
 
     def _turn(self) -> tuple[float, ...]:
-        """Models of one kernel are solved in this order."""
+        """A sort key. Models of one kernel are solved in this order, each from those before."""
         return ()
 
     def _solve(self, gram: Gram, signs: Floats, earlier: list[Any]) -> Floats:

@@ -15,7 +15,9 @@ from occ_core.numerics.trees.nodes import Trees, are_sound
 from occ_core.numerics.trees.sweep import TILE, sum_leaves
 
 _BLOCK_ROWS = 4 * TILE
-_LEAST_OTHERS = 30  # per tree, so that even a handful of positives is hemmed in
+# Each tree sees at least this many other rows. With only a handful of positives, as many others
+# would leave the accepted region open on most sides. The number is a judgement.
+_LEAST_OTHERS = 30
 
 
 class TreeScorer(Scorer):
@@ -50,7 +52,9 @@ class TreeLearner(TreeScorer, GridLearner):
     unlabeled_ratio: float
     max_positives: int
     random_state: int | None
-    # The default number of columns compared at a node, in square roots of their number.
+    # By default a node compares this many times √d of the d columns. 1 is Breiman's rule. The
+    # other values, like the trees' other defaults, were tuned on draws from the Landsat, shuttle,
+    # bananas and telco tables.
     roots_of_columns: ClassVar[float] = 1
 
     def _grow(self, X: Floats, bins: Bins, positive: Bools) -> tuple[Trees, Layout, Floats]:

@@ -9,7 +9,7 @@ import numpy as np
 from occ_core.arrays import Floats, Ints
 from occ_core.numerics.jit import vectorised
 
-MOST_FREE = 2048
+MOST_FREE = 2048  # with more free weights, factorising costs too much and SMO works alone
 # Added to the diagonal, relative to its size. It damps a step without moving the optimum.
 RIDGE = 1e-12
 

@@ -9,8 +9,8 @@ from occ_core.numerics.jit import vectorised
 from occ_core.numerics.neighbours import squared_gap
 from occ_core.numerics.threads import map_blocks, rows_per_block
 
-MAX_STEPS = 100
-MAP_PHASES = 25
+MAX_STEPS = 100  # a safeguard; the centres usually stop moving much sooner
+MAP_PHASES = 25  # stages in which a map's learning rate and neighbourhood shrink
 
 
 def squared_distance_to_nearest(centre_sets: Sequence[Floats], X: Floats) -> Floats:

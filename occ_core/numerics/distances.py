@@ -9,7 +9,8 @@ from occ_core.numerics.jit import vectorised
 
 # Squared distances stop here, so that scores made from them stay finite.
 FARTHEST = 1e300
-# A squared distance this small beside the squared norms has lost half of its digits.
+# Distances come from |a|² + |b|² − 2a·b. A result below this share of |a|² has lost half of its
+# digits to rounding, and is computed again from the differences.
 CANCELLED = 1e-7
 
 

@@ -12,7 +12,7 @@ from occ_core.numerics.exponential import decay
 from occ_core.numerics.single_precision import rbf_sums, suits
 from occ_core.numerics.threads import map_blocks, rows_per_block
 
-TILE_ROWS = 384
+TILE_ROWS = 384  # support vectors measured at once, so that their distances stay in cache
 _ROUNDED_ROWS = 4096  # per thread at a time
 
 

@@ -1,7 +1,7 @@
 """Weighted logistic regression with an L1 penalty per feature, by proximal Newton steps.
 
-Each step works on the features in use and the few that most want to enter, so its cost hardly
-depends on how many others there are.
+Each step works on the features in use and the few unused ones that promise most, so its cost
+hardly depends on how many others there are.
 """
 
 import numpy as np
@@ -13,7 +13,7 @@ from occ_core.numerics.ridge_logistic import logistic_loss
 
 _TOLERANCE = 1e-12  # of the predicted decrease of the loss
 _NEWTON_STEPS = 300
-_ENTERING = 40
+_ENTERING = 40  # unused features that a step may take up; this and the next two only affect speed
 _INNER_ROUNDS = 200
 _SWEEPS = 4
 _DAMPING = 1e-7  # features may be exactly collinear

@@ -15,8 +15,8 @@ from occ_core.errors import NotConvergedError, OccError
 from occ_core.numerics.qp import fill
 from occ_core.numerics.simplex import maximise, pivot
 
-GAP = 1e-9
-FIRST_COLUMNS = 64
+GAP = 1e-9  # a solution counts as optimal if it is this close to its dual's bound
+FIRST_COLUMNS = 64  # prototypes that a large problem starts with; most weights end up 0
 
 
 def tightest_weights(D: Floats, signs: Floats, cost: float) -> tuple[Floats, float]:

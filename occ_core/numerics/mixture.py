@@ -10,9 +10,10 @@ from occ_core.arrays import Floats
 from occ_core.numerics import clustering
 from occ_core.numerics.threads import map_blocks, rows_per_block
 
+# The first two equal the defaults of scikit-learn's GaussianMixture.
 MAX_STEPS = 100
 TOLERANCE = 1e-3  # on the mean log-likelihood
-CANDIDATES = 50
+CANDIDATES = 50  # random rows around which `extend_mixture` tries a new component
 
 
 @dataclass(frozen=True)

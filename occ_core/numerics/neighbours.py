@@ -17,7 +17,7 @@ from occ_core.numerics.threads import map_blocks
 
 Singles = NDArray[np.float32]
 
-BLOCK_CELLS = 500_000
+BLOCK_CELLS = 500_000  # distances that a thread holds at a time: 2 MB
 
 
 def distinct_rows(X: Floats) -> tuple[Floats, Ints]:
@@ -44,6 +44,7 @@ class Neighbours:
     def __init__(self, rows: Floats, k: int) -> None:
         n, d = rows.shape
         self.rows, self.k = np.ascontiguousarray(rows), min(k, n)
+        # A k-d tree beats the product only with few columns and very many rows.
         self.tree = KDTree(rows) if d <= 8 and n > 100 * (k + 4) * 2**d else None
         self.centre = rows.mean(axis=0)
         self.unit = float(np.abs(rows - self.centre).max()) or 1.0

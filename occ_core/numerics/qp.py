@@ -17,10 +17,11 @@ from occ_core.numerics.gram import Gram, StoredGram
 from occ_core.numerics.jit import compiled
 from occ_core.numerics.smo import pair_steps
 
+# Past these limits the solver gives up, so that a hopeless model cannot stall a search.
 MOST_WORK = 2e10  # kernel entries that one run of SMO may visit
-MOST_ROUNDS = 2000
+MOST_ROUNDS = 2000  # chunks, besides one for every 20 rows
 CACHED_ROWS = 2048  # a matrix of 32 MB, the size of a large processor cache
-SMALLEST_CHUNK, LARGEST_CHUNK = 192, 3072
+SMALLEST_CHUNK, LARGEST_CHUNK = 192, 3072  # rows; the largest chunk's matrix takes 75 MB
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ def _solve_in_chunks(
         chunk = _chunk(rising, falling)
         moved = weights[chunk]
         K = gram.block(chunk, chunk)
-        # While the rows outside a large chunk are far from optimal, polishing it is wasted.
+        # Solving a large chunk precisely is wasted while the other rows are far from optimal.
         enough = max(tolerance / 2, violation / 20 if len(chunk) > 2 * SMALLEST_CHUNK else 0.0)
         _solve_stored(K, low[chunk], high[chunk], moved, gradient[chunk], enough)
         change = np.zeros(len(weights))
@@ -94,7 +95,8 @@ def _solve_in_chunks(
 
 
 def _chunk(rising: Floats, falling: Floats) -> Ints:
-    """The free rows, and as many again of those keenest to rise and to fall."""
+    """The rows whose weights lie between their bounds, and about as many each of those whose
+    weights most need to rise and to fall."""
     free = np.flatnonzero(rising == falling)
     side = int(np.clip(len(free), SMALLEST_CHUNK // 2, LARGEST_CHUNK // 4))
     if 2 * side + len(free) >= len(rising) and len(rising) <= LARGEST_CHUNK:

@@ -14,7 +14,7 @@ from occ_core.numerics.jit import vectorised
 
 _TOLERANCE = 1e-10  # of the predicted decrease of the loss, whose weights sum to 1
 _STEPS = 1_000
-_COLUMNS_PER_REUSE = 15
+_COLUMNS_PER_REUSE = 15  # a Hessian serves one more step for every so many columns
 _SINGLE_PRECISION_FROM = 200  # columns; the corrections then make up for a rougher Hessian
 
 

@@ -10,8 +10,8 @@ from occ_core.numerics.ellipsoid import Ellipsoid, needed_shrinkage
 from occ_core.numerics.spectrum import column_medians, principal_axes, robust_column_scales
 
 MAX_STEPS = 200
-# Random starts are tried on a sample of the rows. They thin out beyond a few columns, where each
-# costs more and d + 1 random rows are hardly ever all clean.
+# Random starts are tried on a sample of the rows, of the size that FAST-MCD uses. With more columns
+# than this there are fewer starts: each costs more, and d + 1 random rows are seldom all clean.
 START_ROWS = 300
 START_COLUMNS = 15
 

@@ -10,7 +10,7 @@ from occ_core.arrays import Bools, Floats
 from occ_core.numerics.mixture import normalise
 
 STEPS = 12  # averaging over restarts gains more than further steps do
-RIDGE = 0.01
+RIDGE = 0.01  # added to every variance, of rows whose mean square is 1
 PRIOR_ROWS = 0.1  # of either class in every group, so that no ratio is 0 or infinite
 
 

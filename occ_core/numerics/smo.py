@@ -5,8 +5,8 @@ import numpy as np
 from occ_core.arrays import Floats
 from occ_core.numerics.jit import vectorised
 
-INDEX_BITS = 2**16 - 1
-NOBODY = -(2**63)
+INDEX_BITS = 2**16 - 1  # the part of a key that holds the row's number
+NOBODY = -(2**63)  # a key below that of any row
 
 
 @vectorised

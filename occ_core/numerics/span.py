@@ -15,6 +15,7 @@ from occ_core.numerics.qp import Solution
 from occ_core.numerics.sphere import centre_norm, move_sphere
 
 MOST_ENTRIES = 2**24  # of the matrix of support vectors against rows on the surface
+# Past that size, folds are refitted instead, until there are this many held-out scores.
 FOLDS, ENOUGH_HELD_OUT = 10, 1500
 
 
@@ -49,7 +50,8 @@ def left_out_depths(
 
 def _spans(K: Floats, diagonal: Floats, free: Ints) -> Floats:
     """Squared distances from the affine hull of the (other) `free` rows, the columns of `K`."""
-    shift = diagonal.max() or 1.0  # moves no distance, and keeps the origin off the hull
+    # Adding a constant to a kernel changes no distance, and keeps this system from being singular.
+    shift = diagonal.max() or 1.0
     K = K + shift
     inverse = lapack.dtrtri(_factor(K[free], shift))[0]
     ones, coordinates = inverse.sum(axis=0), K @ inverse

@@ -11,8 +11,8 @@ from occ_core.errors import OccError
 from occ_core.numerics.gram import Gram
 from occ_core.numerics.qp import Solution, fill, solve
 
-# Relative to the rows' mean squared distance from the centre. It is eased as the rows grow
-# past 200, where the last digits cost the most and sampling noise is far larger.
+# The solver's tolerance, as a share of the rows' mean squared distance from the centre. It loosens
+# beyond 200 rows, where the last digits take longest and matter far less than sampling noise.
 TIGHTEST, LOOSEST = 1e-8, 1e-6
 
 

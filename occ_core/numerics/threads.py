@@ -60,7 +60,10 @@ def single_core() -> Iterator[None]:
 
 @cache
 def _helpers(process: int) -> ThreadPoolExecutor:
-    """Threads that outlive a job, as starting them costs more than a short one. A fork has none."""
+    """One pool that is kept, since starting threads takes longer than a short job.
+
+    It is cached by process id, because a forked process does not inherit the threads.
+    """
     return ThreadPoolExecutor(cores())
 
 
@@ -107,5 +110,5 @@ def map_blocks(function: Callable[[Floats], Floats], X: Floats, block_rows: int)
 
 
 def rows_per_block(width: int) -> int:
-    """Rows of this many numbers that stay in cache, yet keep a matrix product efficient."""
+    """How many rows of this width fit in cache; at least enough for an efficient product."""
     return max(100_000 // width, 256)

@@ -76,8 +76,8 @@ def _methods(
         stand_ins = ["ocsvm"] if settings.preset == "oneclass" else FOR_POSITIVES_ONLY
         methods |= dict.fromkeys(stand_ins, DEFAULT)
     too_wide = [name for name in methods if _too_wide(method_named(name), data)]
-    notes = [f"Left out, as they cannot take so many columns: {', '.join(too_wide)}."]
-    return {k: v for k, v in methods.items() if k not in too_wide}, notes * bool(too_wide)
+    note = f"Left out, as they cannot take so many columns: {', '.join(too_wide)}."
+    return {k: v for k, v in methods.items() if k not in too_wide}, [note] if too_wide else []
 
 
 def _too_wide(method: Method, data: SearchData) -> bool:

@@ -2,6 +2,8 @@
 
 import inspect
 import io
+import pydoc
+import re
 
 import numpy as np
 import pytest
@@ -9,6 +11,7 @@ from sklearn.base import clone
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+import occ_core as occ
 from occ_core.archive import read_archive, write_archive
 from occ_core.errors import OccError
 from occ_core.models.catalogue import METHODS, make
@@ -134,3 +137,16 @@ def test_a_gap_in_any_column_is_refused(name, bad):
     for column in range(3):
         with pytest.raises(ValueError, match=r"NaN|infinity"):
             model.score_samples(np.where(np.arange(3) == column, bad, X[:2]))
+
+
+@every_method
+def test_help_explains_every_argument(name):
+    method = METHODS[name]
+    text = pydoc.render_doc(getattr(occ, method.estimator.__name__), renderer=pydoc.plaintext)
+    words = " ".join(text.replace("|", " ").split())
+    assert method.description in words
+    for argument, default in make(name).get_params().items():
+        meaning = method.parameter(argument).help.split("Unset:")[0].split()
+        entry = rf"\b{argument} : [^:]*, default={re.escape(repr(default))} {re.escape(meaning[0])}"
+        assert re.search(entry, words), argument
+        assert " ".join(meaning) in words

@@ -52,7 +52,7 @@ class Parameter:
 
     def check(self, value: Any) -> None:
         if not self._allows(value):
-            raise OccError(f"{self.name} must be {self._allowed()}, not {value!r}.")
+            raise OccError(f"{self.name} must be {self.allowed()}, not {value!r}.")
 
     def _allows(self, value: Any) -> bool:
         if value is None:
@@ -75,15 +75,19 @@ class Parameter:
             return False
         return bool(self.low <= value <= self.high) and not (self.above_low and value == self.low)
 
-    def _allowed(self) -> str:
+    def allowed(self) -> str:
+        """The numbers and words that it takes, as a phrase."""
         nouns = {int: "a whole number", float: "a number", tuple: "one or two whole numbers"}
         forms = [repr(choice) for choice in self.choices]
         if self.kind is bool:
             forms = ["True", "False"]
         elif self.kind in nouns:
-            start = f" {'above' if self.above_low else 'from'} {self.low:g}"
-            end = f" up to {self.high:g}"
-            forms.insert(0, nouns[self.kind] + start * (self.low > -inf) + end * (self.high < inf))
+            phrase = nouns[self.kind]
+            if self.low > -inf:
+                phrase += f" {'above' if self.above_low else 'from'} {self.low:g}"
+            if self.high < inf:
+                phrase += f" up to {self.high:g}"
+            forms.insert(0, phrase)
         return " or ".join(forms)
 
 
@@ -137,7 +141,7 @@ def multiples(unit: float, factors: Sequence[float], digits: int = 3) -> list[fl
 
 
 def up_to(limit: float, *counts: int) -> list[int]:
-    """The counts that the data can support; the first one at least."""
+    """The counts that do not exceed `limit`, or the first count if all do."""
     return [each for each in counts if each <= limit] or [counts[0]]
 
 
@@ -149,7 +153,13 @@ THRESHOLD_RULE = Parameter(
     choices=("held_out", "training"),
 )
 THRESHOLD = (FRACREJ, THRESHOLD_RULE)
-SEED = Parameter("random_state", int, "Seed of the random choices.", low=0, optional=True)
+SEED = Parameter(
+    "random_state",
+    int,
+    "Seed of the random choices. Unset: other choices every time.",
+    low=0,
+    optional=True,
+)
 # Not a constructor argument: any grid may vary how the search scales columns for a method.
 SCALING = Parameter(
     "scaling",

@@ -16,7 +16,8 @@ from occ_core.models.catalogue.entry import (
 
 
 def _biased_svm_grid(scale: Scale) -> Grid:
-    # With the classes balanced, these are the costs of a positive whatever their counts.
+    # Both classes get the same total cost. So the factors of `c_unlabeled` below are the cost of
+    # one positive, whatever the sizes of the classes.
     per_positive = scale.positives / max(scale.unlabeled + scale.negatives, 1)
     return {
         "gamma": multiples(1 / scale.squared_distance, (0.1, 0.3, 1, 3, 10, 30)),
@@ -77,6 +78,8 @@ METHODS: tuple[Method, ...] = (
         _biased_svm_grid,
         kind="pu",
         uses_negatives=True,
+        # Time grows with the square of this. On seven tasks, 4,000 rows gave an SVM's F1 0.001
+        # more on average, and 0.005 at most.
         max_rows=3000,
     ),
     Method(

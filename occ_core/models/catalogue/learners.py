@@ -56,14 +56,15 @@ def _forest_grid(scale: Scale) -> Grid:
 
 
 def _logistic_grid(scale: Scale) -> Grid:
-    # C multiplies a sum over all rows, but the evidence is limited by the smaller class.
+    # C multiplies a loss summed over all rows, but only the smaller class limits what can be
+    # learned. So the grid is scaled by that class's share.
     others = scale.unlabeled + scale.negatives
     unit = 2 * max(min(scale.positives, others), 1) / (scale.positives + others)
     return {"C": multiples(unit, (0.02, 0.1, 0.5, 5), digits=2)}
 
 
 def _maxent_grid(scale: Scale) -> Grid:
-    # The more columns, the stronger the best of those that are only noise.
+    # Among more columns, some column of pure noise looks more useful, so the penalty rises.
     unit = 0.3 * log(scale.features + 2)
     multipliers = multiples(unit, (0.5, 1, 2), digits=2)
     return {"features": ["lh", "lqhp"], "background": [1.0], "beta_multiplier": multipliers}

@@ -38,8 +38,9 @@ class IsolationForest(TreeScorer, Description):
         self.typical_depth_ = mean_depth(n_rows)
 
     def _score_block(self, X: Floats) -> Floats:
-        # The trees take a row beyond the targets' range for the last one within it, however far
-        # off it lies. So count only the cuts that it would be expected to survive.
+        # The trees score a row beyond the targets' range like the outermost target, however far
+        # off it lies. Had it been in the sample, each cut would have had a chance to isolate it.
+        # So its depth becomes the number of cuts that it would be expected to survive.
         depth = super()._score_block(X)
         chance = share_outside(X, self.low_, self.high_).clip(max=1 - 1e-12)
         out = chance > 0

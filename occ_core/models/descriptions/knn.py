@@ -12,7 +12,7 @@ from occ_core.models.thresholds import training_threshold
 from occ_core.numerics.jit import vectorised
 from occ_core.numerics.neighbours import Neighbours, distinct_rows, neighbours_within
 
-LARGEST_LIKELY_K = 256
+LARGEST_LIKELY_K = 256  # `k=None` tries no more, to bound the time; it nearly always finds 1
 
 
 class KnnDD(GridDescription):

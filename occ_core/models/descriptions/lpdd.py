@@ -19,7 +19,7 @@ from occ_core.numerics.distances import (
 from occ_core.numerics.lp import tightest_weights
 from occ_core.numerics.threads import map_blocks, rows_per_block
 
-MOST_ENTRIES = 5_000_000  # training rows × prototypes
+MOST_ENTRIES = 5_000_000  # training rows × prototypes, which take 40 MB
 # The default `s` as a share of the typical squared distance. At 1 few distances level off, and
 # the boundary is nearly an ellipse.
 LEVEL = 1 / 3
@@ -76,7 +76,8 @@ class LinearProgramme(GridDescription):
     def _solve(self, D: Floats, signs: Floats) -> tuple[Floats, float]:
         """The prototypes' weights and the boundary, for dissimilarities in units of `scale_`."""
         targets = (signs > 0).sum()
-        # fracrej counts outliers too. With many of them that would give up on every target.
+        # As in dd_tools, fracrej is a share of targets and outliers together. With many outliers
+        # that would allow rejecting every target, so it is capped.
         errors = min(len(D) * self.fracrej, targets * max(self.fracrej, 0.5))
         return tightest_weights(D, signs, 1 / errors if errors else np.inf)
 

@@ -15,7 +15,7 @@ from occ_core.numerics.mixture import GaussianMixture, extend_mixture, fit_mixtu
 from occ_core.numerics.spectrum import MIN_ROWS_FOR_SCALES, column_scales
 from occ_core.numerics.threads import map_blocks, rows_per_block
 
-MAX_FULL_COLUMNS = 1000
+MAX_FULL_COLUMNS = 1000  # a full covariance then takes 8 MB per component
 
 
 class MogDD(Description):
@@ -138,7 +138,8 @@ class MogDD(Description):
             log_density = GaussianMixture(*self.target_).log_density(Z)
             if not self.outlier_:
                 return log_density - np.log(self.scale_).sum()
-            # Far from all rows both densities vanish; the floor makes the ratio vanish too.
+            # Far from all rows both densities tend to 0. A floor under the outliers' density
+            # makes sure that such rows score low.
             against = GaussianMixture(*self.outlier_)
             floor = against.log_peaks[0] - Z.shape[1] / 2 - 50
             return log_density - np.logaddexp(against.log_density(Z), floor)

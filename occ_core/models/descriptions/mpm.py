@@ -113,7 +113,8 @@ class MpmDD(KernelMachine, Description):
         training = self._training_offset(targets)
         if self.threshold_rule == "training":
             return training
-        # Leaving out a much repeated row changes the scale; the cut must still suit this model.
+        # Without a much repeated row, a refit's scores are on another scale than this model's.
+        # So the cut is never stricter than the one from the training scores.
         return min(threshold_above(0.0, self, self._held_out_scores(targets, outliers)), training)
 
     def _training_offset(self, targets: Floats) -> float:

@@ -12,7 +12,7 @@ from occ_core.models.catalogue.entry import Params
 from occ_core.models.grids import GridDescription
 from occ_core.numerics import clustering
 
-MAX_NEURONS = 2500
+MAX_NEURONS = 2500  # a sheet of 50 by 50; a limit on time and memory
 
 
 class PrototypeDescription(GridDescription):

@@ -9,7 +9,9 @@ from occ_core.numerics.ellipsoid import Ellipsoid
 from occ_core.numerics.neighbours import distinct_rows
 from occ_core.numerics.robust import mcd, tyler
 
-MOST_LEVERAGE = 0.22  # beyond this, only refits tell how far out a fresh row lies
+# A row's leverage is its pull on the estimate: (columns + 1) / rows. Above this, which is under
+# five rows per column, the formula for left-out scores is too rough and the folds are refitted.
+MOST_LEVERAGE = 0.22
 
 
 class RobustGaussDD(EllipsoidDescription):

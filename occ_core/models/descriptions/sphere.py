@@ -12,7 +12,8 @@ from occ_core.numerics.qp import Solution, level_of
 from occ_core.numerics.span import left_out_depths
 from occ_core.numerics.sphere import move_sphere, smallest_sphere
 
-# If a row's kernel values add up to fewer rows than this, most rows end up on the surface.
+# A row's kernel values add up to about its number of neighbours. With fewer than this, the kernel
+# is so narrow that most rows become support vectors. It affects only the speed.
 FEW_NEIGHBOURS = 30
 
 

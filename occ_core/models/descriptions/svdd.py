@@ -16,12 +16,13 @@ from occ_core.numerics.spectrum import column_medians
 from occ_core.numerics.sphere import centre_norm
 from occ_core.numerics.threads import map_blocks, rows_per_block
 
-# Stands for no bound on an outlier's weight. Only one that cannot be left out reaches it.
+# The bound on a known negative's weight when the user sets none. A weight gets this large only
+# if no sphere can leave that row out.
 UNBOUNDED = 1e4
 
 
 class SVDD(Sphere):
-    """The smallest sphere around the targets, with an RBF kernel exp(-distance² / sigma²).
+    """The smallest sphere around the positives, with an RBF kernel exp(-distance² / sigma²).
 
     The score is minus the squared distance from the centre.
     """

@@ -18,10 +18,10 @@ TOLERANCE = 1e-3  # libsvm's default
 
 
 class Solved(NamedTuple):
-    """A solution at other costs, with what it takes to judge a multiple of it as a start."""
+    """An earlier model's solution, with the sums that tell how good a start it would make."""
 
-    top_positive: float
-    top_negative: float
+    top_positive: float  # the largest weight of a positive
+    top_negative: float  # and of any other row, without its sign
     quadratic: float  # wᵀKw
     total: float  # Σ|w|
     solution: Solution
@@ -101,9 +101,10 @@ class BiasedSVM(KernelMachine, Learner):
 def _best_start(
     earlier: list[Solved], c_positive: float, c_negative: float
 ) -> tuple[float, Solution | None]:
-    """The earlier solution, as it is or stretched to the new costs, with the lowest objective.
+    """The best earlier solution to start from, and the factor to multiply its weights by.
 
-    One whose weights stayed below a cost is still optimal when that cost rises.
+    Each is tried scaled to just fit the new costs, and also unscaled if it fits already: a
+    solution whose weights stayed below a cost is still optimal when that cost rises.
     """
     lowest, best_factor, best = 0.0, 0.0, None
     for top_positive, top_negative, quadratic, total, solution in earlier:

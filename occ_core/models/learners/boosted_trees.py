@@ -10,7 +10,7 @@ from occ_core.numerics.trees.grow import Growth
 from occ_core.numerics.trees.layout import Layout, lay_out
 from occ_core.numerics.trees.nodes import Trees, trimmed
 
-_SUBSAMPLE = 0.7
+_SUBSAMPLE = 0.7  # the most of either class that one tree sees; a common choice in boosting
 
 
 class BoostedTrees(TreeLearner):

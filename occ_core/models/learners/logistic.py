@@ -19,7 +19,7 @@ class _Path:
     def __init__(self, X: Floats, y: Ints) -> None:
         self.target = (y > 0).astype(np.float64)
         self.weight = 0.5 / np.where(y > 0, self.target.sum(), len(y) - self.target.sum())
-        # Starting from a row keeps a constant column at exactly zero.
+        # Subtracting a row before the mean makes a constant column exactly zero, without rounding.
         X, origin = X - X[0], X[0]
         mean = self.weight @ X
         X -= mean

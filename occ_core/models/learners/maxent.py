@@ -10,11 +10,12 @@ from occ_core.errors import NotConvergedError
 from occ_core.models.base import require_state
 from occ_core.models.grids import GridLearner
 from occ_core.models.learners.maxent_features import build_design, hinges
+from occ_core.numerics.jit import compiled
 from occ_core.numerics.lasso_logistic import minimise_lasso
 from occ_core.numerics.threads import map_blocks
 
 MOST_ROWS = 10_000  # of each class; the Maxent program's own default for the background
-_BLOCK_CELLS = 100_000
+_BLOCK_CELLS = 50_000  # few enough to stay in a core's cache
 
 
 class _Path:
@@ -92,16 +93,8 @@ class Maxent(GridLearner):
         return map_blocks(self._score_block, X, 1 + _BLOCK_CELLS // (len(self.columns_) + 16))
 
     def _score_block(self, X: Floats) -> Floats:
-        values = np.clip(X[:, self.columns_], self.low_, self.high_)
-        n_knots = self.response_.shape[1]
-        position = (values - self.low_) / (self.high_ - self.low_) * (n_knots - 1)
-        knot = np.minimum(position.astype(np.intp), n_knots - 2)
-        position -= knot
-        knot += np.arange(0, self.response_.size, n_knots)
-        below, above = self.response_.take(knot), self.response_.take(knot + 1)
-        curves = (below + position * (above - below)).sum(axis=1)
-        products = values[:, self.pairs_[:, 0]] * values[:, self.pairs_[:, 1]]
-        return np.asarray(self.intercept_ + curves + products @ self.pair_weights_)
+        curves = self.columns_, self.low_, self.high_, self.response_
+        return self.intercept_ + _responses(X, *curves, self.pairs_, self.pair_weights_)
 
     def _check_state(self) -> None:
         used = len(self.columns_)
@@ -122,3 +115,31 @@ class Maxent(GridLearner):
         for model in sorted(models, key=lambda model: -model.beta_multiplier):
             model._take(path)
         return np.array([model._score(X_new) for model in models])
+
+
+@compiled
+def _responses(
+    X: Floats,
+    columns: Ints,
+    low: Floats,
+    high: Floats,
+    response: Floats,
+    pairs: Ints,
+    pair_weights: Floats,
+) -> Floats:
+    """The sum of the curves and the products, with each column clamped to its training range."""
+    totals, values = np.zeros(len(X)), np.empty((len(columns), len(X)))
+    steps = response.shape[1] - 1
+    for place, column in enumerate(columns):
+        lowest, highest, curve = low[place], high[place], response[place]
+        per_unit = steps / (highest - lowest)
+        for row in range(len(X)):
+            values[place, row] = value = min(max(X[row, column], lowest), highest)
+            position = (value - lowest) * per_unit
+            knot = max(min(int(position), steps - 1), 0)
+            totals[row] += curve[knot] + (position - knot) * (curve[knot + 1] - curve[knot])
+    for pair, weight in enumerate(pair_weights):
+        first, second = values[pairs[pair, 0]], values[pairs[pair, 1]]
+        for row in range(len(X)):
+            totals[row] += weight * first[row] * second[row]
+    return totals

@@ -6,12 +6,14 @@ import numpy as np
 
 from occ_core.arrays import Bools, Floats, Ints
 
-# With more numeric columns, those that set the positives apart most get these features.
+# At most this many columns get curves, and this many get products (630 pairs), to bound time and
+# memory. They are the columns in which the positives differ most from the other rows.
 MOST_CURVED = 64
 MOST_PAIRED = 36
 
-# A penalty in standard errors of the feature's mean, by the number of positives. Linear,
-# quadratic and product features share the table of the richest of them in use.
+# maxnet's penalties, in standard errors of a feature's mean. Each table gives numbers of positives,
+# then the penalty at each. Linear, quadratic and product features all use one table: that of
+# products if there are any, else that of squares if there are any.
 _TABLES = {
     "l": ([10, 30, 100], [1, 0.2, 0.05]),
     "q": ([0, 10, 17, 30, 100], [1.3, 0.8, 0.5, 0.25, 0.05]),

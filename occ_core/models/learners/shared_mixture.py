@@ -13,6 +13,7 @@ from occ_core.numerics.clustering import assign
 from occ_core.numerics.shared_gaussians import fit_groups, quadratic_terms, shares_of
 from occ_core.numerics.threads import map_blocks, rows_per_block
 
+# Wider tables are reduced to this many principal axes, as a row's terms grow with their square.
 MOST_AXES = 12
 
 
@@ -42,7 +43,8 @@ class SharedMixture(GridLearner):
 
     @classmethod
     def _prepare(cls, X: Floats, y: Ints) -> Projection:
-        # A few positives must still show in the axes, without their noise taking over.
+        # Unweighted, a few positives would not affect the axes. With the classes weighing the
+        # same, their noise would decide them. The square root lies in between.
         weights = np.where(y > 0, np.mean(y > 0), np.mean(y <= 0)) ** -0.5
         center = X[0] + np.average(X - X[0], axis=0, weights=weights)
         centred = X - center

@@ -12,8 +12,9 @@ from occ_core.models.base import require_state
 from occ_core.models.grids import GridLearner, grouped
 from occ_core.numerics.neighbours import Neighbours, distinct_rows
 
-SHARPNESS = 5.0  # the last of a row's neighbours weighs e^-5 of a copy
-FLOOR = 0.05  # ratios far below this say no more than "none here"
+# Both are round values with no derivation. The method was checked with them on 156 tasks.
+SHARPNESS = 5.0  # a row's farthest neighbour weighs e^-5 as much as one at distance 0
+FLOOR = 0.05  # added before the logarithm, so that regions without positives all score about alike
 
 
 class LabelSpreading(GridLearner):

@@ -8,7 +8,7 @@ from occ_core.arrays import Bools, Floats, Ints
 from occ_core.numerics.jit import compiled
 
 BINS = 256
-_ROWS_PER_CLASS = 512
+_ROWS_PER_CLASS = 512  # sampled to place the bins: four rows to a bin
 _COLUMNS_AT_ONCE = 8  # one cache line of a row
 
 

@@ -11,7 +11,8 @@ from occ_core.numerics.trees.bins import BINS, Bins
 from occ_core.numerics.trees.nodes import Trees
 from occ_core.numerics.trees.splits import WORDS, best_cut, random_cut
 
-# Constant columns do not count as tries, but a node that has a cut gives up after this many each.
+# A column that is constant within a node does not count as a try. So that sparse tables stay
+# quick, a node that has found some cut stops after drawing this many columns per try.
 _DRAWS_PER_TRY = 3
 
 
@@ -92,7 +93,8 @@ def grow_tree(
             continue
 
         _, left, right = best
-        # Anywhere in the gap fits the sample; a random place lets many trees add up to a ramp.
+        # Any threshold in the gap splits the sample alike. With a random one, the mean of many
+        # trees changes gradually across the gap instead of in one step.
         trees.threshold[at] = draw_threshold(high[chosen, left], low[chosen, right], rng)
         trees.feature[at], trees.child[at] = chosen, root + count
         middle = _partition(codes[chosen], left, rows, pairs, start, stop)
