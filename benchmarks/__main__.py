@@ -14,6 +14,8 @@ NAMES = (
     "dashboard",
     "load",
     "scale",
+    "waiting",
+    "scoring",
     "selection",
     "coverage",
 )

@@ -39,6 +39,8 @@ WHOLE_SECONDS = 3  # a peer's fit that is expected to take less scores all the r
 CLEAR_LEAD = 10  # a race closer than this is run to the end of a fold, or of the rows
 REPEAT_BELOW = 0.4  # seconds; shorter jobs get the best of three runs
 SETTLE_SECONDS = 0.15  # for the BLAS threads of the last job to stop spinning
+# No user waits on these, so they are timed but held to no speed.
+WITHOUT_TARGET = ("mpm_dd", "lpdd", "dlpdd", "mog_dd", "ksvdd")
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,7 @@ def race_grids(method: Method, peer: Peer, case: Case) -> Race:
     pairs = zip(order, expected, strict=False)
     agreement = np.nanmedian([_agreement(scores[0][model], other) for model, other in pairs])
     share = len(expected) / (FOLDS * len(grid))
-    return Race(len(grid), ours, theirs / share, "~" * (share < 1), float(agreement))
+    return Race(len(grid), ours, theirs / share, "~" if share < 1 else "", float(agreement))
 
 
 def race_fits(method: Method, peer: Peer, case: Case) -> Race:
@@ -151,7 +153,8 @@ def _targets(method: Method) -> tuple[int, int]:
 
 def _range(races: Sequence[Race], target: int) -> str:
     ranked = sorted(races, key=lambda race: race.ratio)
-    return f"{ranked[0].speed} to {ranked[-1].speed}" + " †" * (ranked[0].ratio < target)
+    mark = " †" if ranked[0].ratio < target else ""
+    return f"{ranked[0].speed} to {ranked[-1].speed}{mark}"
 
 
 def run(data: Path, quick: bool, names: Sequence[str] = ()) -> None:
@@ -184,9 +187,10 @@ def run(data: Path, quick: bool, names: Sequence[str] = ()) -> None:
                 )
 
     def summary(name: str) -> Sequence[str]:
-        grid_target, fit_target = _targets(METHODS[name])
+        grid_target, fit_target = (0, 0) if name in WITHOUT_TARGET else _targets(METHODS[name])
         speeds = _range(grids[name], grid_target), _range(fits[name], fit_target)
-        return f"`{name}`", peers[name].name, *speeds, f"{grid_target}×, {fit_target}×"
+        targets = "none" if name in WITHOUT_TARGET else f"{grid_target}×, {fit_target}×"
+        return f"`{name}`", peers[name].name, *speeds, targets
 
     header = "method", "input", "models", "ours, s", "peer, s", "speed", "rank correlation"
     print(f"### Default grid, {FOLDS} folds, {cores()} cores\n")

@@ -6,10 +6,20 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyogrio.raw
+import rasterio
+import shapely
+from rasterio.features import rasterize
+from rasterio.warp import transform_geom
 
 from occ_core.arrays import Bools, Ints
 
 TEST_ROWS = 3_000
+# Each table's class column and positive class.
+CLASSES = {"shuttle": ("Class", "High"), "bananas": ("truth", 1), "telco_churn": ("churn", "Yes")}
+# North Carolina's land-cover classes, with their codes in the map of the truth.
+COVERS = {"developed": 1, "herbaceous": 3, "forest": 5, "water": 6}
+RANDOM_PIXELS = 5_000
 
 
 @dataclass(frozen=True)
@@ -59,6 +69,36 @@ def draw_task(
     test = take(size, round(share * size))
     y = np.repeat([1, 0], [positives, unlabeled])
     return Task(name, X.iloc[rows], y, X.iloc[test], truth[test], share)
+
+
+def table_task(data: Path, table: str, positives: int, unlabeled: int) -> Task:
+    """A draw from one of `CLASSES`, with the table's own share of positives."""
+    X, (column, positive) = pd.read_csv(data / f"{table}.csv.gz"), CLASSES[table]
+    truth = (X.pop(column) == positive).to_numpy()
+    name = f"{table}, {positives:,} + {unlabeled:,} × {X.shape[1]}"
+    return draw_task(name, X, truth, positives, unlabeled, float(truth.mean()))
+
+
+def pixel_tasks(data: Path) -> Iterator[Task]:
+    """Each class's polygons against random pixels of a Landsat scene, as a table of six bands."""
+    folder = data / "north_carolina"
+    bands = {}
+    for path in [*sorted(folder.glob("lsat7_*.tif")), folder / "strata.tif"]:
+        with rasterio.open(path) as file:
+            bands[path.stem] = file.read(1, masked=True).astype(float).filled(np.nan).ravel()
+            shape, transform, crs = file.shape, file.transform, file.crs
+    pixels = pd.DataFrame(bands).dropna()
+    cover = pixels.pop("strata").to_numpy()
+    meta, _, shapes, fields = pyogrio.raw.read(folder / "landsat96_polygons.shp", columns=["label"])
+    for name, code in COVERS.items():
+        polygons = transform_geom(
+            meta["crs"], crs, list(shapely.from_wkb(shapes[fields[0] == name]))
+        )
+        inside = rasterize(polygons, shape, transform=transform).ravel()[pixels.index] > 0
+        others = np.random.default_rng(0).choice(np.flatnonzero(~inside), RANDOM_PIXELS, False)
+        rows, truth = np.r_[np.flatnonzero(inside), others], cover == code
+        y = inside[rows].astype(int)
+        yield Task(f"pixels, {name}", pixels.iloc[rows], y, pixels, truth, float(truth.mean()))
 
 
 def synthetic_task(positives: int, unlabeled: int, columns: int, seed: int = 0) -> Task:
