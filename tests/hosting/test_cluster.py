@@ -9,7 +9,7 @@ import pytest
 from distributed import Client
 
 from occ_core.errors import OccError
-from occ_core.searching import cluster
+from occ_core.numerics import cluster
 from occ_core.searching.plan import make_plan
 from occ_core.searching.result import SearchResult
 from occ_core.searching.run import assemble, run_plan, run_search
