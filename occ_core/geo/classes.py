@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from occ_core.arrays import Bools
+from occ_core.data.identifiers import named_as_identifier
 from occ_core.data.labels import Classes, is_label_name, label_candidates
 from occ_core.data.names import find_columns, words_of
 from occ_core.data.wording import counted, listed, quoted
@@ -61,7 +62,9 @@ def likely_label(attributes: pd.DataFrame) -> tuple[list[str], str | None]:
                     return [name], name
                 attributes = attributes[[c for c in attributes.columns if is_label_name(c)]]
                 break
+    serial = [n for n, column in attributes.items() if named_as_identifier(n) and column.is_unique]
     varied = attributes.loc[:, attributes.nunique(dropna=False) > 1]
+    varied = varied.drop(columns=serial, errors="ignore")
     if len(named := [name for name in varied.columns if is_label_name(name)]) == 1:
         return named, named[0]
     return label_candidates(varied)

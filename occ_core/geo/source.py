@@ -115,7 +115,8 @@ class MapSource(Source):
         dataset = super().dataset()
         # The table's own notes on its label column would only repeat ours.
         notes = [note for note in dataset.notes if quoted(LABEL) not in note]
-        return replace(dataset, notes=[*self.notes, *notes])
+        coordinates = self.rows()[[X, Y]].to_numpy(float)
+        return replace(dataset, notes=[*self.notes, *notes], coordinates=coordinates)
 
     def without_paths(self) -> Self:
         """For leaving or entering this computer: a path means nothing elsewhere, and one that
