@@ -64,7 +64,9 @@ class Mapper:
 
     model: Model
     scene: Scene
-    interest: Outlines | None = None
+    backdrop: Scene  # all of its bands, under their own names
+    matched: dict[str, str]  # the backdrop's band for each of the model's columns
+    interest: Outlines | None
 
     @classmethod
     def of(
@@ -79,7 +81,8 @@ class Mapper:
             raise OccError("This model uses a column of dates, which a raster cannot hold.")
         matched = match_bands(model.features, stack.names, bands)
         notes = [f"Band {quoted(v)} stands for {quoted(k)}." for k, v in matched.items() if k != v]
-        return cls(model, replace(stack.renamed(matched), notes=stack.notes + notes), interest)
+        needed = replace(stack.renamed(matched), notes=stack.notes + notes)
+        return cls(model, needed, stack, matched, interest)
 
     def covered(self, values: Floats, window: Window, step: int = 1) -> Bools:
         """Which of a window's pixels get a score."""
