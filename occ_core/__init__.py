@@ -24,6 +24,10 @@ _LAZY = {
     "ReadOptions": "occ_core.data.options",
     "EXAMPLES": "occ_core.data.examples",
     "load_example": "occ_core.data.examples",
+    "sample_scene": "occ_core.geo.building",
+    "write_map": "occ_core.applying.maps",
+    "write_example_scene": "occ_core.geo.example",
+    "boyce_index": "occ_core.selection.habitat",
 }
 
 __all__ = ["METHODS", "OccError", "make", *_LAZY, *CLASSES]  # noqa: PLE0604

@@ -62,10 +62,14 @@ class Drift:
     def notes(self) -> list[str]:
         return [*self._range_notes(), *self._gap_notes(), *self._level_notes()]
 
+    def shift_notes(self) -> list[str]:
+        """Only what holds for the rows as a whole, for when they are a sample."""
+        return list(self._range_notes(counts=False))
+
     def _columns(self, chosen: Bools) -> str:
         return listed(self.names[chosen])
 
-    def _range_notes(self) -> Iterator[str]:
+    def _range_notes(self, counts: bool = True) -> Iterator[str]:
         filled = np.maximum(self.rows - self.gaps, 1)
         shift = np.abs(self.sums / filled - self.profile["mean"])
         moved = shift > self.profile["spread"] * np.maximum(SHIFT, CHANCE / np.sqrt(filled))
@@ -76,7 +80,7 @@ class Drift:
                 "have shifted or lie outside the training range. Check the units. "
                 "The model's estimated TPR and PPP may not hold here."
             )
-        if ((self.far > 0) & ~unlike).any():
+        if counts and ((self.far > 0) & ~unlike).any():
             yield (
                 f"Found values far outside the training range in {counted(self.far_rows, 'row')}, "
                 f"in {self._columns(self.far > 0)}. Scores there are extrapolated."

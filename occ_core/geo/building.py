@@ -248,8 +248,8 @@ def _roles(frame: pd.DataFrame, scene: Scene, options: MapOptions) -> Roles:
         negative=("negative",) if (frame[LABEL] == "negative").any() else (),
         keep=tuple(name for name in scene.names if frame[name].nunique() > 1),
         categorical=options.categorical or (),
-        ignore=(X, Y) if by_polygon else (SHAPE,) if SHAPE in frame else (),
+        ignore=(SHAPE,) if SHAPE in frame and not by_polygon else (),
         group=SHAPE if by_polygon else None,
-        coordinates=None if by_polygon else (X, Y),
+        coordinates=(X, Y),
         block_size=options.block_size,
     )

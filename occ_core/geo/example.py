@@ -1,6 +1,8 @@
 """A small generated scene to try maps on: a lake, its wetlands, forest and fields."""
 
 import json
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 from rasterio.io import MemoryFile
@@ -8,6 +10,7 @@ from rasterio.transform import from_origin
 from scipy import ndimage
 
 from occ_core.arrays import Floats, Ints
+from occ_core.atomic import user_output
 from occ_core.data.source import File
 from occ_core.geo.source import MapInput, MapOptions, Raster
 
@@ -24,6 +27,7 @@ SPECTRA = {
 POLYGONS_PER_COVER, POLYGON_SIDE = 12, 4
 
 
+@cache
 def example_scene() -> MapInput:
     rng, cover = np.random.default_rng(1), true_cover()
     spectra = np.array(list(SPECTRA.values()))[cover].transpose(2, 0, 1)
@@ -48,6 +52,15 @@ def example_scene() -> MapInput:
         raster = Raster("lakeside.tif", memory.read())
     shapes = File("lakeside.geojson", _polygons(np.where(stored[0] > 0, cover, -1), rng))
     return MapInput((raster,), (shapes,), MapOptions(label="cover", positive=("wetland",)))
+
+
+def write_example_scene(folder: str | Path = ".") -> None:
+    """Write `lakeside.tif` and `lakeside.geojson`, whose column `cover` marks the wetland."""
+    example = example_scene()
+    [raster], [shapes] = example.rasters, example.shapes
+    for name, data in [(raster.name, raster.data), (shapes.name, shapes.data)]:
+        with user_output(Path(folder, name)) as file:
+            file.write(data or b"")
 
 
 def true_cover() -> Ints:

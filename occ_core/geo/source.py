@@ -13,6 +13,7 @@ from occ_core.data.wording import quoted
 from occ_core.errors import OccError
 
 RASTER_SUFFIXES = (".tif", ".tiff", ".gtif", ".geotiff")
+COPIED_BYTES = 20 * 2**20  # a scene up to this size is kept with its analysis
 # The columns of the pixel table, beside one for each band.
 X, Y, LABEL, SHAPE = "x", "y", "label", "shape"
 
@@ -115,8 +116,19 @@ class MapSource(Source):
         dataset = super().dataset()
         # The table's own notes on its label column would only repeat ours.
         notes = [note for note in dataset.notes if quoted(LABEL) not in note]
-        coordinates = self.rows()[[X, Y]].to_numpy(float)
-        return replace(dataset, notes=[*self.notes, *notes], coordinates=coordinates)
+        return replace(dataset, notes=[*self.notes, *notes])
+
+    def with_small_scene(self) -> Self:
+        """With a copy of the scene if it is small, so that the analysis is whole without it."""
+        paths = [Path(raster.path) for raster in self.given.rasters if raster.path]
+        beside = [p.with_suffix(end) for p in paths for end in (".tfw", ".wld", ".tif.aux.xml")]
+        if any(map(Path.exists, beside)) or sum(p.stat().st_size for p in paths) > COPIED_BYTES:
+            return self  # GDAL finds side files only on a disk
+        rasters = tuple(
+            Raster(raster.name, Path(raster.path).read_bytes()) if raster.path else raster
+            for raster in self.given.rasters
+        )
+        return replace(self, given=replace(self.given, rasters=rasters))
 
     def without_paths(self) -> Self:
         """For leaving or entering this computer: a path means nothing elsewhere, and one that

@@ -7,6 +7,7 @@ from typing import Any
 from occ_core.arrays import State
 from occ_core.data.examples import EXAMPLES
 from occ_core.data.source import File, Source
+from occ_core.geo.source import MapInput, MapOptions, MapSource
 from occ_core.models.spec import ENSEMBLE, Spec
 from occ_core.searching.result import SearchResult
 from occ_core.searching.settings import Settings
@@ -29,15 +30,32 @@ def snippet(store: Store, search: Search, criteria: Criteria) -> str:
     method, arguments = criteria.call(result.matrix)
     choice = _call(f"choice = result.{method}", _keywords(arguments))
     code = "\n".join([_source(source), *_searches(store, search), choice, _ENDING])
+    if isinstance(source, MapSource):
+        code += 'print(occ.write_map(model, source, "map.tif").sentence)\n'
     return f"import occ_core as occ\n\n# Run this in the folder that holds your files.\n{code}"
 
 
 def _source(source: Source) -> str:
+    if isinstance(source, MapSource):
+        return _scene(source.given)
     first, second = source.file, source.unlabeled
     if second and second.name == first.name and second.data != first.data:
         second = replace(second, name=f"unlabeled/{second.name}")  # one folder cannot hold both
     files = [_file(file) for file in (first, second) if file]
     return _call("source = occ.Source", [*files, f"roles={_record(source.roles)}"])
+
+
+def _scene(given: MapInput) -> str:
+    from occ_core.geo.example import example_scene  # here, since it loads GDAL
+
+    shapes = next((f for f in given.shapes if f.name.lower().endswith(".shp")), given.shapes[0])
+    arguments = [repr(shapes.name), repr([raster.name for raster in given.rasters])]
+    arguments += _keywords(_changed(given.options, MapOptions()))
+    if _changed(shapes.options, type(shapes.options)()):
+        arguments.append(f"reading={_record(shapes.options)}")
+    call = _call("source = occ.sample_scene", arguments)
+    is_example = given.rasters == example_scene().rasters
+    return f"occ.write_example_scene()\n{call}" if is_example else call
 
 
 def _file(file: File) -> str:

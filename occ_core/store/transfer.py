@@ -11,8 +11,8 @@ import numpy as np
 from occ_core.archive import read_archive, write_archive
 from occ_core.arrays import State
 from occ_core.data.dataset import Dataset
-from occ_core.data.source import Source
 from occ_core.errors import OccError
+from occ_core.geo.source import portable, source_from
 from occ_core.searching.result import SearchResult
 from occ_core.store.analyses import Store
 from occ_core.store.folder import Folder
@@ -39,7 +39,7 @@ def export_analysis(store: Store, analysis_id: str, target: Path | IO[bytes]) ->
     ]
     state = {
         "name": store.get(analysis_id).name,
-        "source": folder.source().state(),
+        "source": portable(folder.source()).state(),
         "dataset": folder.dataset().state(),
         "searches": searches,
         "choices": [asdict(choice) for choice in store.choices(analysis_id)],
@@ -53,7 +53,8 @@ def import_analysis(store: Store, file: Path | bytes) -> str:
     # The file is a stranger's. It is taken apart and used once before anything is stored, and
     # what is stored is our own rewrite of it.
     try:
-        source, dataset = Source.from_state(state["source"]), Dataset.from_state(state["dataset"])
+        source = portable(source_from(state["source"]))
+        dataset = Dataset.from_state(state["dataset"])
         found = [_search(dataset, each) for each in state["searches"]]
         results = {search.number: result for search, result in found}
         choices = [_choice(each) for each in state["choices"]]
