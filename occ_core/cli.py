@@ -85,16 +85,18 @@ def build_parser() -> ArgumentParser:
         "file", metavar="FILE", help="CSV or TSV (also packed), xlsx, xls, ods or Parquet"
     )
     _add_roles(search)
+    _add_scene(search)
     _add_search(search)
     _add_answer(search)
     _add_reading(search)
 
     predict = commands.add_parser("predict", help="score a file with a saved model")
     predict.add_argument("model", metavar="MODEL.occ")
-    predict.add_argument("file", metavar="FILE")
+    predict.add_argument("files", nargs="+", metavar="FILE", help="a table, or GeoTIFFs to map")
     predict.add_argument(
         "--out", required=True, metavar="FILE", help="the input, plus each row's score and verdict"
     )
+    _add_bands(predict)
     _add_reading(predict)
 
     commands.add_parser("methods", help="list the methods and their parameters")
@@ -111,8 +113,28 @@ def _add_roles(parser: ArgumentParser) -> None:
     add("--truth", metavar="COL", help="a column of true classes, which is no feature")
     add("--ignore", metavar="COL", help="columns to leave out", **MANY)
     add("--keep", metavar="COL", help="columns to use though they look like identifiers", **MANY)
-    add("--categorical", metavar="COL", help="number columns that are really codes", **MANY)
+    add("--categorical", metavar="COL", nargs="*", action="extend", help="numbers that are codes")
     add("--dissimilarities", action="store_true", help="FILE holds dissimilarities between rows")
+
+
+def _add_scene(parser: ArgumentParser) -> None:
+    about = "FILE then holds points or polygons, and --ignore and --categorical name bands."
+    add = parser.add_argument_group("maps", about).add_argument
+    add("--rasters", metavar="A.tif", help="the scene: one GeoTIFF or several", **MANY)
+    add("--map", metavar="OUT.tif", help="save the map")
+    add("--area", metavar="VALUE", help="a label that marks the area of interest", action="append")
+    add("--background", choices=["area", "records"], help="records: the sites of all species")
+    add("--layer", metavar="NAME", help="of a GeoPackage or zip that holds several")
+    add("--crs", metavar="EPSG:N", help="the shapes' coordinate system")
+    add("--nodata", type=float, metavar="VALUE", help="one more value that means no data")
+
+
+def _add_bands(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("maps (bands are matched by name unless you say otherwise)")
+    add = group.add_mutually_exclusive_group().add_argument
+    add("--bands", metavar="MODEL=SCENE", help="which of the scene's bands is which", **MANY)
+    add("--bands-in-order", action="store_true", help="the bands are in the model's order")
+    group.add_argument("--scheduler", metavar="ADDRESS", help="score the blocks on a Dask cluster")
 
 
 def _add_search(parser: ArgumentParser) -> None:

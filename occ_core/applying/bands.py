@@ -11,7 +11,9 @@ from occ_core.errors import OccError
 BandMapping = Mapping[str, str] | Literal["in order"] | None
 
 
-def match_bands(needed: Sequence[str], present: Sequence[str], given: BandMapping) -> dict[str, str]:
+def match_bands(
+    needed: Sequence[str], present: Sequence[str], given: BandMapping
+) -> dict[str, str]:
     """The scene's band for each needed one. Nothing is ever matched by its place unasked."""
     if given == "in order":
         found = suggest_bands(needed, present)
@@ -37,7 +39,9 @@ def suggest_bands(needed: Sequence[str], present: Sequence[str]) -> dict[str, st
     found = match_columns(needed, present)
     unmatched = [name for name in needed if name not in found]
     spare = [name for name in present if name not in found.values()]
-    return found | dict(zip(unmatched, spare, strict=True)) if len(unmatched) == len(spare) else found
+    return (
+        found | dict(zip(unmatched, spare, strict=True)) if len(unmatched) == len(spare) else found
+    )
 
 
 def _stated(given: dict[str, str], needed: Sequence[str], present: Sequence[str]) -> dict[str, str]:

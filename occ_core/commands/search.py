@@ -14,6 +14,7 @@ from occ_core.data.roles import Roles
 from occ_core.data.source import Source
 from occ_core.data.wording import counted
 from occ_core.errors import OccError
+from occ_core.geo.source import MapSource, is_raster_name
 from occ_core.searching.plan import make_plan
 from occ_core.searching.result import SearchResult
 from occ_core.searching.run import run_search
@@ -36,9 +37,9 @@ def run(args: Namespace) -> None:
     )
     if args.share is not None and not 0 < args.share < 1:
         raise OccError("--share must lie between 0 and 1, like 0.1 for 10%.")
-    check_outputs([args.model, args.out], [args.file, args.unlabeled])
+    check_outputs([args.model, args.out, args.map], [args.file, args.unlabeled, *args.rasters])
     store = Store()
-    source = Source.from_files(args.file, args.unlabeled, _roles(args), read_options(args))
+    source = _source(args)
     plan = make_plan(source.dataset(), settings)
     if args.out:
         check_format(args.out, *plan.dataset.X.shape)
@@ -62,10 +63,16 @@ def run(args: Namespace) -> None:
         created = store.create(source, dataset=result.dataset)
         store.save_result(created, result)
         analysis = created
+    map_lines, map_figures = list[str](), dict[str, Any]()
+    if isinstance(source, MapSource):
+        from occ_core.commands.maps import finish_search
+
+        with _noting_failure(failures):
+            map_lines, map_figures = finish_search(args, source, result, choice)
     if args.json:
-        print(json.dumps(_summary(analysis, result, choice, remarks)))
+        print(json.dumps(_summary(analysis, result, choice, remarks) | map_figures))
     else:
-        print(*_report(analysis, result, choice, remarks), sep="\n")
+        print(*_report(analysis, result, choice, map_lines + remarks), sep="\n")
     sys.stdout.flush()
     if args.model:
         with _noting_failure(failures):
@@ -98,6 +105,19 @@ def _goal(text: str | None) -> Goal | None:
     return Goal(name, value)
 
 
+def _source(args: Namespace) -> Source:
+    if args.rasters:
+        from occ_core.commands.maps import scene_source  # here, since it loads GDAL
+
+        return scene_source(args)
+    for name in ("map", "area", "background", "layer", "crs", "nodata"):
+        if getattr(args, name) is not None:
+            raise OccError(f"--{name} needs a scene.", "rasters")
+    if is_raster_name(args.file) or args.file.lower().endswith((".shp", ".gpkg", ".geojson")):
+        raise OccError("For a map, give the points or polygons first, then the scene.", "rasters")
+    return Source.from_files(args.file, args.unlabeled, _roles(args), read_options(args))
+
+
 def _roles(args: Namespace) -> Roles:
     return Roles(
         label=args.label,
@@ -107,7 +127,7 @@ def _roles(args: Namespace) -> Roles:
         truth=args.truth,
         ignore=tuple(args.ignore),
         keep=tuple(args.keep),
-        categorical=tuple(args.categorical),
+        categorical=tuple(args.categorical or ()),
         group=args.group_column,
         fold=args.fold_column,
         coordinates=args.coordinates and tuple(args.coordinates),

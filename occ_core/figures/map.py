@@ -20,7 +20,9 @@ def scene_image(picture: np.ndarray, flagged: Bools, outside: Bools, positives: 
     """The scene with the flagged pixels over it. `positives` are columns and rows of `picture`."""
     coloured = picture.copy()
     for where, colour in [(outside, OUTSIDE), (flagged, FLAGGED)]:
-        coloured[where] = 0.25 * coloured[where] + 0.75 * np.array([*ImageColor.getrgb(colour), 255])
+        coloured[where] = 0.25 * coloured[where] + 0.75 * np.array(
+            [*ImageColor.getrgb(colour), 255]
+        )
     scale = REPORT_SIDE / max(picture.shape[:2])
     image = _scaled(coloured, scale)
     _dots(image, positives * scale, POSITIVE, 2.5, "white")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -221,7 +222,9 @@ def _categorical(
                 "If they are codes of classes, mark the band as categorical."
             )
     else:
-        codes = scene.find([n for n in options.categorical if n not in options.ignore], "categorical")
+        codes = scene.find(
+            [n for n in options.categorical if n not in options.ignore], "categorical"
+        )
     if codes:
         notes.append(f"Used as categories: {listed(codes)}.")
     if len(scene.names) > 2 and (zeros := (bands == 0).all(axis=1).mean()) > 0.01:
@@ -234,7 +237,7 @@ def _categorical(
 
 def _is_marked_as_codes(scene: Scene, name: str) -> bool:
     words = words_of(name)
-    by_name = CODE_WORDS.intersection([*words, *map("".join, zip(words, words[1:], strict=False))])
+    by_name = CODE_WORDS.intersection([*words, *map("".join, pairwise(words))])
     return scene.bands[name][1].colour == "palette" or bool(by_name)
 
 

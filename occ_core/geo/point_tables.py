@@ -44,7 +44,9 @@ def points_of(
         raise OccError("x and y must be two different columns.", "coordinates")
     values = with_gaps(numbers_of(frame[names]))
     points = np.where(np.isnan(values).any(axis=1), None, shapely.points(values))
-    if not (_named(names[:1], LONGITUDES + LATITUDES) and _named(names[1:], LONGITUDES + LATITUDES)):
+    if not (
+        _named(names[:1], LONGITUDES + LATITUDES) and _named(names[1:], LONGITUDES + LATITUDES)
+    ):
         return points, frame.drop(columns=names), None, []
     note = f"Read {listed(names)} as longitude and latitude (WGS 84)."
     return points, frame.drop(columns=names), LONGITUDE_LATITUDE, [note]

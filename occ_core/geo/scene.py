@@ -76,7 +76,9 @@ class Scene:
             down = slice(*rows.searchsorted(block.toranges()[0]))
             across = slice(*columns.searchsorted(block.toranges()[1]))
             if len(rows[down]) and len(columns[across]):
-                spans = [(int(part[0]), int(part[-1]) + 1) for part in (rows[down], columns[across])]
+                spans = [
+                    (int(part[0]), int(part[-1]) + 1) for part in (rows[down], columns[across])
+                ]
                 values[:, down, across] = self.read(Window.from_slices(*spans))[:, ::step, ::step]
         return values
 

@@ -119,7 +119,9 @@ def _unzipped(file: File) -> list[File]:
             # A Darwin Core archive from GBIF holds its records beside other tables.
             members = [m for m in members if m.filename == "occurrence.txt"] or members
             limits.check_shapes(file.name, size=sum(member.file_size for member in members))
-            if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
+            if any(
+                m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members
+            ):
                 raise _damaged(file)  # only deflate can be unpacked in bounded steps
             return [
                 File(m.filename, archive.open(m).read(m.file_size), file.options) for m in members

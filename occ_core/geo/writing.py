@@ -1,8 +1,10 @@
 """Writing a map as a GeoTIFF, block by block."""
 
+import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import rasterio
@@ -10,7 +12,7 @@ from rasterio._err import CPLE_BaseError
 from rasterio.errors import RasterioError
 from rasterio.windows import Window
 
-from occ_core.atomic import atomic_path
+from occ_core.atomic import check_writable, user_output
 from occ_core.errors import OccError
 from occ_core.geo.grid import TILE, Grid
 from occ_core.geo.rasters import GDAL_CACHE_BYTES
@@ -38,18 +40,20 @@ def map_writer(
         "zlevel": 1,  # scores are noise to a compressor, so more effort gains little
         "bigtiff": "if_safer",
     }
-    if Path(path).exists() and not Path(path).is_file():
-        raise OccError(f"Cannot write '{path}': a map must be an ordinary file.")
-    try:
-        with rasterio.Env(GDAL_CACHEMAX=GDAL_CACHE_BYTES), atomic_path(path) as partial:
-            with rasterio.open(partial, "w", **profile) as file:
-                file.descriptions = tuple(bands)
-                file.update_tags(**tags)
-                yield lambda window, values: file.write(values, window=window)
-            _check_complete(partial)
-    except (RasterioError, CPLE_BaseError, OSError) as error:
-        cause = getattr(error, "strerror", None) or "the disk may be full"
-        raise OccError(f"Cannot write '{path}': {cause}.") from error
+    check_writable(Path(path))
+    with TemporaryDirectory(prefix="occ-map-") as folder:
+        draft = Path(folder, "map.tif")
+        try:
+            with rasterio.Env(GDAL_CACHEMAX=GDAL_CACHE_BYTES):
+                with rasterio.open(draft, "w", **profile) as file:
+                    file.descriptions = tuple(bands)
+                    file.update_tags(**tags)
+                    yield lambda window, values: file.write(values, window=window)
+                _check_complete(draft)
+        except (RasterioError, CPLE_BaseError) as error:
+            raise OccError("The map could not be written. The disk may be full.") from error
+        with user_output(path) as target, draft.open("rb") as written:
+            shutil.copyfileobj(written, target)
 
 
 def _check_complete(path: Path) -> None:
@@ -60,4 +64,4 @@ def _check_complete(path: Path) -> None:
             for (row, column), _ in file.block_windows(band):
                 start = file.get_tag_item(f"BLOCK_OFFSET_{column}_{row}", "TIFF", bidx=band)
                 if not start or int(start) + file.block_size(band, row, column) > size:
-                    raise OSError("a tile is missing")
+                    raise RasterioError("a tile is missing")

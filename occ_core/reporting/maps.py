@@ -31,7 +31,7 @@ class Measure:
 
 def habitat_measures(result: SearchResult, choice: Choice) -> list[Measure]:
     """From held-out scores. None if there is nothing to set the positives against."""
-    scores, y = result.scores[choice.model], result.y
+    scores, y = result.scores[choice.model], result.dataset.y[result.rows]
     if not (y == 0).any() or not choice.has_figures:
         return []
     boyce, recall = boyce_index(scores[y > 0], scores[y == 0]), choice.expected_tpr

@@ -15,6 +15,7 @@ from occ_core.arrays import State
 from occ_core.data.dataset import Dataset
 from occ_core.data.source import Source
 from occ_core.errors import OccError
+from occ_core.geo.source import source_from
 from occ_core.migrations import as_first_read, is_source_1
 from occ_core.searching.record import SearchRecord
 from occ_core.searching.result import SearchResult
@@ -49,9 +50,7 @@ class Folder:
     def source(self) -> Source:
         def build(state: State) -> Source:
             is_old = is_source_1(state)
-            return Source.from_state(
-                as_first_read(state, self.dataset().state()) if is_old else state
-            )
+            return source_from(as_first_read(state, self.dataset().state()) if is_old else state)
 
         return _load(self.path / "source.zip", "source", build)[0]
 

@@ -13,7 +13,9 @@ WEST, NORTH = 500_000, 5_000_000
 
 def write_raster(path, values, *, pixel=10, west=WEST, north=NORTH, crs=UTM, **more):
     values = np.asarray(values).reshape(-1, *np.shape(values)[-2:])
-    afterwards = {key: more.pop(key) for key in ("descriptions", "scales", "offsets") if key in more}
+    afterwards = {
+        key: more.pop(key) for key in ("descriptions", "scales", "offsets") if key in more
+    }
     count, height, width = values.shape
     place = {"crs": crs, "transform": from_origin(west, north, pixel, pixel)}
     with rasterio.open(
@@ -29,7 +31,13 @@ def write_shapes(path, geometries, crs=UTM, layer=None, **columns):
     values = [np.array(column, object) for column in columns.values()]
     kind = "Unknown" if path.suffix != ".shp" else geometries[0].geom_type
     pyogrio.raw.write(
-        path, shapely.to_wkb(geometries), values, [*columns], layer=layer, crs=crs, geometry_type=kind
+        path,
+        shapely.to_wkb(geometries),
+        values,
+        [*columns],
+        layer=layer,
+        crs=crs,
+        geometry_type=kind,
     )
     return path
 

@@ -132,7 +132,11 @@ def test_an_area_of_interest_bounds_the_unlabeled_pixels(tmp_path, raster):
 
 def test_a_huge_polygon_does_not_drown_small_ones(tmp_path):
     raster = write_raster(tmp_path / "v.tif", numbered(400, 90))
-    shapes = [square(0, 220, 80), square(5, 5, 3), centre(50, 50).buffer(1) - centre(50, 50).buffer(0.5)]
+    shapes = [
+        square(0, 220, 80),
+        square(5, 5, 3),
+        centre(50, 50).buffer(1) - centre(50, 50).buffer(0.5),
+    ]
     rows = sample_scene(write_shapes(tmp_path / "s.gpkg", shapes), raster).rows()
     counts = rows["shape"][rows["label"] == "positive"].value_counts().to_dict()
     assert counts == {1: POLYGON_PIXELS - 9, 2: 9, 3: 1}

@@ -43,7 +43,9 @@ def test_a_layer_in_degrees_gives_the_cell_under_each_centre_in_any_window(tmp_p
         expected = np.ravel(list(file.sample(zip(*points, strict=True))))
     np.testing.assert_array_equal(values[0].ravel(), expected)
     np.testing.assert_array_equal(scene.read(Window(7, 3, 11, 9)), values[:, 3:12, 7:18])
-    np.testing.assert_array_equal(scene.read_every(3, Window(7, 3, 30, 9)), values[:, 3:12:3, 7:37:3])
+    np.testing.assert_array_equal(
+        scene.read_every(3, Window(7, 3, 30, 9)), values[:, 3:12:3, 7:37:3]
+    )
 
 
 def test_rounding_in_the_last_digit_is_the_same_grid(tmp_path):
@@ -78,7 +80,9 @@ def test_undeclared_fill_values_are_no_data(tmp_path):
 
 def test_a_fourth_byte_band_is_transparency_only_if_it_looks_so(tmp_path):
     stored = np.random.default_rng(0).integers(0, 200, (4, 40, 50), np.uint8)
-    np.testing.assert_array_equal(scene_and_values(write_raster(tmp_path / "a.tif", stored))[1], stored)
+    np.testing.assert_array_equal(
+        scene_and_values(write_raster(tmp_path / "a.tif", stored))[1], stored
+    )
     stored[3] = np.where(np.arange(50) < 10, 0, 255)
     _, values = scene_and_values(write_raster(tmp_path / "b.tif", stored))
     assert values.shape == (3, 40, 50) and np.isnan(values).sum() == 3 * 400

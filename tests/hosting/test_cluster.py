@@ -6,9 +6,12 @@ import sys
 from types import SimpleNamespace
 
 import pytest
-from distributed import Client
+from distributed import Client, get_task_stream
 
+import occ_core as occ
 from occ_core.errors import OccError
+from occ_core.geo.building import build_source
+from occ_core.geo.example import example_scene
 from occ_core.numerics import cluster
 from occ_core.searching.plan import make_plan
 from occ_core.searching.result import SearchResult
@@ -98,6 +101,18 @@ def test_workers_killed_midway_change_nothing(dask, killed):
                 worker.wait()
             dask.workers(1)
     assert_same_result(SearchResult(assemble(plan, done)), uninterrupted(LONG))
+
+
+def test_a_map_on_the_cluster_equals_the_local_one(dask, tmp_path):
+    dask.workers(2)
+    source = build_source(example_scene())
+    model = occ.search(source.dataset(), methods=["gauss_dd"]).fit()
+    here = occ.write_map(model, source, tmp_path / "here.tif")
+    with get_task_stream(dask.client) as stream:
+        there = occ.write_map(model, source, tmp_path / "there.tif", scheduler=dask.address)
+    assert any("score_pixels" in task["key"] for task in stream.data)
+    assert there == here
+    assert (tmp_path / "there.tif").read_bytes() == (tmp_path / "here.tif").read_bytes()
 
 
 def test_a_scheduler_that_dies_ends_the_search(dask, monkeypatch):
