@@ -22,8 +22,7 @@ lint: .venv/installed-dev
 # Rewrites requirements.txt from the dependencies in pyproject.toml.
 pins:
 	set -e; env=$$(mktemp -d); $(PYTHON) -m venv $$env; $$env/bin/pip install --quiet .; \
-	{ echo "# Made by 'make pins' from the dependencies in pyproject.toml."; \
-	  $$env/bin/pip freeze --exclude occ-workbench; } > requirements.txt; rm -r $$env
+	$$env/bin/pip freeze --exclude occ-workbench | $(PYTHON) .ci/pins.py > requirements.txt; rm -r $$env
 
 .venv/installed: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv

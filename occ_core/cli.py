@@ -1,5 +1,6 @@
 """The command line's arguments. Numeric libraries load only once a command runs."""
 
+import io
 import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from collections.abc import Sequence
@@ -30,6 +31,9 @@ class Parser(ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Windows would write to a file in a code page that lacks Greek letters, among others.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     words = list(sys.argv[1:] if argv is None else argv)
     if not words or words[0].split("=")[0] in ("--port", "--host", "--scheduler"):
         words.insert(0, "dashboard")
