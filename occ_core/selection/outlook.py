@@ -92,8 +92,12 @@ class Outlook:
         positives, others = self.designs
         errors = refit_errors(positives, others.scores, threshold)
         rows = positives.effective_rows(threshold), others.effective_rows(threshold)
+        recall = proportion(float(self.recall[place]), rows[0], errors[0])
+        if positives.groups is not None:
+            # The refitted model has seen more groups than a fold's, which may make up for luck.
+            recall = recall.spanning(proportion(float(cuts.tpr[place]), rows[0], errors[0]))
         return Figures(
-            recall=proportion(float(self.recall[place]), rows[0], errors[0]),
+            recall=recall,
             flagged=proportion(float(cuts.ppp[place]), rows[1], errors[1]),
         )
 

@@ -23,6 +23,9 @@ DISTINCT_MODELS = 30  # a search's models are so alike that more of them add lit
 # Folds share training rows, so on pure noise a held-out AUC spreads about this much more widely
 # than that of independent scores.
 SHARED_TRAINING = 1.3
+# The mixture already damps its evidence for any rows, so groups need not count in full. In the
+# coverage simulations its intervals held 96% of the time at this value, and down to 72% at 2.5.
+MIXTURE_ALLOWS = 1.4
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -116,7 +119,8 @@ class Ranking:
         return blend_of(members, *self._sample(members), self._costs(members))
 
     def mixture(self, model: int) -> ScoreMixture:
-        rows = [design.effective_rows() for design in self.matrix.designs(model)]
+        designs = self.matrix.designs(model)
+        rows = [min(MIXTURE_ALLOWS * each.effective_rows(), len(each.scores)) for each in designs]
         return ScoreMixture.fit(*self.matrix.held_out(model), model in self.matrix.blends, rows)
 
     @cached_property
