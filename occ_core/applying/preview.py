@@ -5,16 +5,24 @@ from math import ceil, sqrt
 from typing import Self
 
 import numpy as np
+import pandas as pd
+from rasterio.transform import from_origin
 from rasterio.windows import Window
 
 from occ_core.applying.maps import Mapper, score_pixels
 from occ_core.applying.verdicts import COLUMNS, OUTSIDE, TOO_MANY_GAPS
-from occ_core.arrays import Floats
-from occ_core.geo.grid import rows_and_columns
+from occ_core.arrays import Floats, Ints
+from occ_core.data.dataset import Dataset
+from occ_core.errors import OccError
+from occ_core.geo.grid import Grid, rows_and_columns
+from occ_core.geo.point_tables import are_degrees
+from occ_core.geo.projection import LONGITUDE_LATITUDE
 from occ_core.geo.scene import Scene
 
 VIEW_PIXELS = 1_000_000  # about those of a browser window
 VIEW_VALUES = 12_000_000  # fewer pixels if there are many bands
+POINTS_SHOWN, POSITIVES_SHOWN = 100_000, 3_000
+POINT_GRID = 2_000  # cells along the longer side of a table's extent; it sets the deepest zoom
 STOPS = 400  # of the threshold's slider
 
 
@@ -55,6 +63,15 @@ class Scored:
         stands_for = patch.window.width * patch.window.height / covered.size
         return cls(bands[0], bands[1], bands[3], areas * stands_for)
 
+    @classmethod
+    def of_rows(cls, verdicts: pd.DataFrame) -> Self:
+        figures = verdicts["score"], verdicts["probability"], verdicts["status"].cat.codes
+        score, probability, status = (column.to_numpy(np.float64) for column in figures)
+        return cls(score, probability, status, np.ones(len(verdicts)))
+
+    def take(self, chosen: np.ndarray) -> "Scored":
+        return Scored(*(part[chosen] for part in vars(self).values()))
+
     @property
     def total(self) -> float:
         return float(self.size[~np.isnan(self.score)].sum())
@@ -72,12 +89,13 @@ class Scored:
 class Tally:
     scores: Floats  # rising
     above: Floats  # the size of all that score as high or higher; one more entry, 0, ends it
+    total: float  # with those that cannot be judged
 
     @classmethod
     def of(cls, scored: Scored) -> Self:
         scores, sizes = scored.score[scored.judged], scored.size[scored.judged]
         order = np.argsort(scores)
-        return cls(scores[order], np.r_[np.cumsum(sizes[order][::-1])[::-1], 0.0])
+        return cls(scores[order], np.r_[np.cumsum(sizes[order][::-1])[::-1], 0.0], scored.total)
 
     def flagged(self, thresholds: Floats | float) -> Floats:
         return self.above[np.searchsorted(self.scores, thresholds)]
@@ -98,3 +116,53 @@ class Tally:
         """Without the lowest scores, which can lie very far out."""
         low, high = np.quantile(self.scores, [0.02, 0.999]) if len(self.scores) else (0, 1)
         return float(low), float(high)
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """A table's rows on a grid that is made to hold them."""
+
+    grid: Grid
+    rows: Ints  # those that are shown
+    places: Floats
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> Self:
+        assert dataset.coordinates is not None
+        rows = np.flatnonzero(np.isfinite(dataset.coordinates).all(axis=1))
+        if not len(rows):
+            raise OccError("No row has coordinates.")
+        points = dataset.coordinates[rows]
+        low, high = points.min(axis=0), points.max(axis=0)
+        in_degrees = are_degrees(dataset.roles.coordinates or ()) and np.abs(points[:, 1]).max() <= 90
+        # A degree of longitude is shorter than one of latitude.
+        squeeze = max(np.cos(np.radians((low[1] + high[1]) / 2)), 0.1) if in_degrees else 1.0
+        extent = (high - low) * (squeeze, 1)
+        side = float(extent.max() or 1) / POINT_GRID
+        transform = from_origin(low[0], high[1], side / squeeze, side)
+        width, height = (extent / side + 1).astype(int).tolist()
+        grid = Grid(LONGITUDE_LATITUDE if in_degrees else None, transform, width, height)
+        rows = _thinned(rows, POINTS_SHOWN)
+        return cls(grid, rows, grid.places(dataset.coordinates[rows]))
+
+
+def positive_places(dataset: Dataset, grid: Grid) -> Floats:
+    assert dataset.coordinates is not None
+    places = grid.places(_thinned(dataset.coordinates[dataset.y > 0], POSITIVES_SHOWN))
+    return places[np.isfinite(places).all(axis=1)].round(3)
+
+
+def pixel_row(mapper: Mapper, column: int, row: int) -> tuple[Floats, pd.DataFrame] | None:
+    """A pixel's coordinates, and its values as the model takes them. None if it gets no score."""
+    place, window = np.array([[column, row]]) + 0.5, Window(column, row, 1, 1)
+    if not mapper.scene.grid.holds(place)[0]:
+        return None
+    values = mapper.scene.read(window)
+    if not mapper.covered(values, window).all():
+        return None
+    table = pd.DataFrame(values.reshape(1, -1), columns=mapper.scene.names)
+    return mapper.scene.grid.coordinates(place)[0], table
+
+
+def _thinned(rows: np.ndarray, most: int) -> np.ndarray:
+    return rows[:: ceil(len(rows) / most) or 1]

@@ -1,5 +1,7 @@
 """A table's rows as points."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 import shapely
@@ -44,12 +46,15 @@ def points_of(
         raise OccError("x and y must be two different columns.", "coordinates")
     values = with_gaps(numbers_of(frame[names]))
     points = np.where(np.isnan(values).any(axis=1), None, shapely.points(values))
-    if not (
-        _named(names[:1], LONGITUDES + LATITUDES) and _named(names[1:], LONGITUDES + LATITUDES)
-    ):
+    if not are_degrees(names):
         return points, frame.drop(columns=names), None, []
     note = f"Read {listed(names)} as longitude and latitude (WGS 84)."
     return points, frame.drop(columns=names), LONGITUDE_LATITUDE, [note]
+
+
+def are_degrees(names: Sequence[str]) -> bool:
+    """Whether both columns are named as longitude and latitude are."""
+    return bool(names) and all(_named([name], LONGITUDES + LATITUDES) for name in names)
 
 
 def _coordinate_columns(table: Table) -> tuple[str, str]:

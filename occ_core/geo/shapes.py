@@ -83,6 +83,13 @@ def read_shapes(files: Sequence[File], options: MapOptions) -> Shapes:
     return replace(shapes, crs=crs_from_code(options.crs), notes=[]) if options.crs else shapes
 
 
+def table_among(files: Sequence[File]) -> File | None:
+    """The file that would be read as a table of points, if that is what these are."""
+    parts = [part for file in files for part in _unzipped(file)]
+    others = (*SHAPEFILE_PARTS, *GEOJSON, *OTHER_MAP_FORMATS, ".gpkg")
+    return parts[0] if len(parts) == 1 and _suffix(parts[0]) not in others else None
+
+
 def files_at(path: str | Path) -> list[Path]:
     """The file, followed by its other parts if it is a shapefile."""
     path = Path(path)
