@@ -18,6 +18,8 @@ NAMES = (
     "scoring",
     "selection",
     "coverage",
+    "maps",
+    "species",
 )
 
 

@@ -26,6 +26,7 @@ _LAZY = {
     "load_example": "occ_core.data.examples",
     "sample_scene": "occ_core.geo.building",
     "write_map": "occ_core.applying.maps",
+    "measure_map": "occ_core.checking.area",
     "write_example_scene": "occ_core.geo.example",
     "boyce_index": "occ_core.selection.habitat",
 }

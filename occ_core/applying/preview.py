@@ -134,7 +134,9 @@ class Points:
             raise OccError("No row has coordinates.")
         points = dataset.coordinates[rows]
         low, high = points.min(axis=0), points.max(axis=0)
-        in_degrees = are_degrees(dataset.roles.coordinates or ()) and np.abs(points[:, 1]).max() <= 90
+        in_degrees = (
+            are_degrees(dataset.roles.coordinates or ()) and np.abs(points[:, 1]).max() <= 90
+        )
         # A degree of longitude is shorter than one of latitude.
         squeeze = max(np.cos(np.radians((low[1] + high[1]) / 2)), 0.1) if in_degrees else 1.0
         extent = (high - low) * (squeeze, 1)

@@ -15,6 +15,8 @@ from threading import Thread
 from starlette.background import BackgroundTask
 from starlette.responses import FileResponse
 
+from occ_core.errors import OccError
+
 # A browser asks for its file within seconds. After this long, its tab must have been closed.
 UNCLAIMED_SECONDS = 300
 
@@ -25,7 +27,7 @@ class Delivery:
     """Starts `write(path, progress)` at once. Use it from the server's event loop only."""
 
     def __init__(self, key: str, name: str, write: Callable[[Path, Progress], None]) -> None:
-        self.share_done = 0.0
+        self.share_done, self.is_cancelled = 0.0, False
         self._key, self._name = key, name
         self._path = Path(tempfile.mkdtemp(prefix="occ-download-"), "file" + Path(name).suffix)
         self._error: Exception | None = None
@@ -59,11 +61,16 @@ class Delivery:
 
     def _write(self, write: Callable[[Path, Progress], None]) -> None:
         try:
-            write(self._path, lambda share: setattr(self, "share_done", float(share)))
+            write(self._path, self._report)
         except Exception as error:
             self._error = error
         with suppress(RuntimeError):  # the server has stopped meanwhile
             self._loop.call_soon_threadsafe(self._finish)
+
+    def _report(self, share: float) -> None:
+        if self.is_cancelled:
+            raise OccError("Cancelled.")
+        self.share_done = float(share)
 
     def _finish(self) -> None:
         self._written.set()
@@ -78,6 +85,12 @@ def delivery(key: str, name: str, write: Callable[[Path, Progress], None]) -> De
     if key not in _waiting:
         _waiting[key] = Delivery(key, name, write)
     return _waiting[key]
+
+
+def cancel_delivery(key: str) -> None:
+    """Stops a writer when it next reports its progress."""
+    if key in _waiting:
+        _waiting[key].is_cancelled = True
 
 
 def discard_deliveries() -> None:

@@ -34,7 +34,7 @@ from occ_core import ui
 from occ_core.errors import OccError
 from occ_core.hosting import entry_pages
 from occ_core.hosting.access import user_of_request
-from occ_core.hosting.deliveries import Progress, delivery
+from occ_core.hosting.deliveries import Progress, cancel_delivery, delivery
 from occ_core.hosting.secret import signing_secret
 from occ_core.store.analyses import Store
 from occ_core.store.database import default_home
@@ -59,6 +59,7 @@ class Download:
     search: int | None
     view: View
     held: Any
+    query: dict[str, str]  # what the browser added to the address. It is not signed: check it.
 
     @cached_property
     def current(self) -> CurrentResult:
@@ -106,6 +107,23 @@ def download_button(
     over what cannot be rebuilt from the store, such as an upload; it lasts as long as the session.
     """
     key = f"download-{_kind(write)}-{analysis}-{label}"
+    address = address_of(write, file_name, analysis=analysis, held=held, holder=key, **options)
+    html, css, js = (web_file(f"download.{ending}") for ending in ("html", "css", "js"))
+    button = st.components.v2.component("occ_download", html=html, css=css, js=js)
+    data = {"label": label, "address": address, "primary": primary, "help": help}
+    button(key=key.replace("__", "_"), data=data, width="content")
+
+
+def address_of(
+    write: Callable[..., None],
+    file_name: str,
+    *,
+    analysis: str | None = None,
+    held: Any = None,
+    holder: str = "",
+    **options: Any,
+) -> str:
+    """Where the button's file is served. A component can fetch its data there as well."""
     shown = None if analysis else session.search()
     order = {
         "user": session.store().user,
@@ -115,13 +133,9 @@ def download_button(
         "search": shown.number if shown else None,
         "view": session.view() if shown else {},
         "options": options,
-        "held": None if held is None else _hold(key, held),
+        "held": None if held is None else _hold(holder or _kind(write), held),
     }
-    address = f"{entry_pages.base_path()}/download/{_signer().dumps(order)}"
-    html, css, js = (web_file(f"download.{ending}") for ending in ("html", "css", "js"))
-    button = st.components.v2.component("occ_download", html=html, css=css, js=js)
-    data = {"label": label, "address": address, "primary": primary, "help": help}
-    button(key=key.replace("__", "_"), data=data, width="content")
+    return f"{entry_pages.base_path()}/download/{_signer().dumps(order)}"
 
 
 def _kind(write: Callable[..., None]) -> str:
@@ -146,6 +160,9 @@ async def _serve(request: Request) -> Response:
     asks_if_ready = request.headers.get("accept") == "application/json"
     try:
         name, write = await run_in_threadpool(_checked, request)
+        if request.method == "DELETE":
+            cancel_delivery(str(request.url))
+            return JSONResponse({})
         file = delivery(str(request.url), name, write)
         if not asks_if_ready:
             file.claim()
@@ -185,8 +202,9 @@ def _checked(request: Request) -> tuple[str, Callable[[Path, Progress], None]]:
                 "The server no longer has the file or the test from this page. Refresh the page, "
                 "then add it again."
             )
+        query = dict(request.query_params)
         place = analysis, order["search"], order["view"]
-        writer(Download(path, progress, store, *place, held.value), **order["options"])
+        writer(Download(path, progress, store, *place, held.value, query), **order["options"])
 
     return order["name"], write
 
@@ -198,4 +216,4 @@ def _import_writers() -> None:
         import_module(module.name)
 
 
-ROUTE = Route("/{base:path}download/{order}", _serve)
+ROUTE = Route("/{base:path}download/{order}", _serve, methods=["GET", "DELETE"])

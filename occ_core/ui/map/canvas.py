@@ -37,7 +37,10 @@ def canvas(subject: SceneMap | PointMap, colours: list[str], with_web_tiles: boo
             st.session_state[f"map-chosen-{frame}"] = [int(number) for number in chosen]
 
     chosen: list[int] = st.session_state.get(f"map-chosen-{frame}", [])
-    tiles = {"address": address_of(payloads.web_tiles, "tiles.gz", held=other), "pattern": WEB_TILES}
+    tiles = {
+        "address": address_of(payloads.web_tiles, "tiles.gz", held=other),
+        "pattern": WEB_TILES,
+    }
     what = "pixel" if has_pixels else "point"
     data = {
         "address": address_of(payloads.map_content, "map.gz", held=other, colours=colours),
@@ -70,7 +73,7 @@ def canvas(subject: SceneMap | PointMap, colours: list[str], with_web_tiles: boo
 
 
 def _stops(subject: SceneMap | PointMap) -> dict[str, Any]:
-    """The readouts of every stop come with the page, so moving the slider asks the server nothing."""
+    """Every stop's readout comes with the page, so moving the slider asks the server nothing."""
     tally = subject.tally
     thresholds, current = tally.stops(subject.current.choice.threshold)
     flagged = tally.flagged(thresholds)

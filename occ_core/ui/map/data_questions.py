@@ -16,7 +16,7 @@ from occ_core.geo.shapes import SeveralLayersError, Shapes, read_shapes, table_a
 from occ_core.geo.source import MapInput, MapOptions, MapSource
 from occ_core.ui.data.draft import Draft
 from occ_core.ui.data.reading import reading_options
-from occ_core.ui.text import help_for, plain
+from occ_core.ui.text import help_for
 from occ_core.ui.widgets import bound
 
 NO_LABEL = ""  # no column has this name
@@ -35,7 +35,9 @@ def ask_classes(draft: Draft) -> bool:
     label = _ask_label(draft, shapes, first)
     if label is None:
         return True
-    classes = draft.remember("classes", (shapes, label), lambda: Classes.of(shapes.attributes[label]))
+    classes = draft.remember(
+        "classes", (shapes, label), lambda: Classes.of(shapes.attributes[label])
+    )
     for place, name, title, hint in [
         (second, "positive", "Positive value", "The class to map. Other shapes are not used."),
         (third, "negative", "Known negatives (optional)", help_for("negative")),
@@ -54,7 +56,9 @@ def ask_classes(draft: Draft) -> bool:
     if not options.positive:
         st.info("Which value marks the class that you want to map?", icon=":material/help:")
         return False
-    if options.background == "records" or offers_records(shapes, Kinds.of(shapes.attributes, options)):
+    if options.background == "records" or offers_records(
+        shapes, Kinds.of(shapes.attributes, options)
+    ):
         st.radio(
             "Compare the positives with",
             BACKGROUNDS,
@@ -169,7 +173,9 @@ def _shapes(draft: Draft) -> Shapes | None:
             **bound(
                 draft.key("layer"),
                 given.options.layer,
-                lambda name: _change(draft, layer=name, label=None, positives_only=False, **NO_CLASSES),
+                lambda name: _change(
+                    draft, layer=name, label=None, positives_only=False, **NO_CLASSES
+                ),
             ),
         )
         shapes = read(layer)

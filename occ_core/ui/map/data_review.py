@@ -72,7 +72,9 @@ def _sampled(draft: Draft) -> MapSource:
 def _summary(draft: Draft, dataset: Dataset) -> None:
     with st.container(horizontal=True, vertical_alignment="center", border=True):
         preview.counts(dataset)
-        label = "Continue as a new analysis" if draft.saved and draft.is_new else "Continue to Search"
+        label = (
+            "Continue as a new analysis" if draft.saved and draft.is_new else "Continue to Search"
+        )
         if st.button(label, key="continue", type="primary", icon=":material/arrow_forward:"):
             save_and_search(draft)
     notes = filter(None, [*dataset.notes, dataset.fold_note])

@@ -52,7 +52,7 @@ def map_download(subject: SceneMap) -> None:
         f"{file_stem(name.removesuffix('.tif'))}-map.tif",
         held=other,
         primary=True,
-        help="Every pixel on the scene's grid, as the bands score, probability, accepted and status.",
+        help="Every pixel's score, probability, verdict and status, on the scene's grid.",
         scheduler=os.environ.get("OCC_SCHEDULER"),
     )
 

@@ -26,6 +26,7 @@ export default function ({ data, parentElement }) {
   const [button, label, progress, refusal] = ["button", ".label", ".progress", "p"].map(part =>
     parentElement.querySelector(part),
   )
+  const cancel = parentElement.querySelector(".cancel")
   label.textContent = data.label
   button.title = data.help
   button.classList.toggle("primary", data.primary)
@@ -38,7 +39,9 @@ export default function ({ data, parentElement }) {
     try {
       await pageIsSettled()
       const href = `${button.dataset.address}?click=${Math.random()}`
+      cancel.onclick = () => fetch(href, { method: "DELETE" })
       await fileIsWritten(href, share => {
+        cancel.hidden = !share // only a writer that reports its progress can be stopped
         progress.textContent = share ? `${Math.floor(100 * share)}%` : ""
       })
       Object.assign(document.createElement("a"), { href, download: "" }).click()
@@ -47,6 +50,7 @@ export default function ({ data, parentElement }) {
       refusal.hidden = false
     }
     button.ariaBusy = "false"
+    cancel.hidden = true
     progress.textContent = ""
   }
 }
