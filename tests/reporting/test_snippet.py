@@ -103,3 +103,46 @@ def test_names_cannot_become_code(store):
     nodes = list(ast.walk(ast.parse(check_repeats(store, analysis, {}))))
     assert {name, MARKUP} <= {node.value for node in nodes if isinstance(node, ast.Constant)}
     assert sum(isinstance(node, ast.Import) for node in nodes) == 1
+
+
+def test_a_snippet_uses_top_level_names_only(store):
+    analysis, _ = searched(store)
+    assert "from occ_core" not in snippet(store, store.search(analysis), Criteria())
+
+
+FROM_RELEASE_0_1 = """\
+import occ_core as occ
+from occ_core.data.examples import EXAMPLES
+from occ_core.data.options import ReadOptions
+from occ_core.data.roles import Roles
+from occ_core.data.source import File, Source
+
+source = Source(
+    {file},
+    roles=Roles(label='label', truth='truth'),
+)
+result = occ.search(source.dataset(), preset='quick', folds=3, reserve=5, random_state=7)
+result = result.extend({{'knndd': {{'k': [12]}}}})
+choice = result.{choice}
+print(choice.sentence)
+
+model = result.fit(choice)  # model.predict(new_rows), model.save("model.occ")
+scored = result.scored(choice, model)  # a score and a verdict for every row
+"""
+
+
+@pytest.mark.parametrize(
+    ("file", "choice"),
+    [
+        ("File.from_path('a.csv', ReadOptions(delimiter=','))", "choose(model=3, threshold=0.1)"),
+        (
+            "EXAMPLES['bananas'].source().file",
+            "recommend(goal='recall', value=0.9, models=[0, 1], positive_share=0.2)",
+        ),
+    ],
+)
+def test_a_snippet_from_release_0_1_still_runs(store, file, choice):
+    blobs().to_csv("a.csv", index=False)
+    exec(FROM_RELEASE_0_1.format(file=file, choice=choice), names := {})
+    scored = names["scored"]
+    assert scored["accepted"].tolist() == (scored["score"] >= names["choice"].threshold).tolist()
