@@ -16,7 +16,8 @@ from occ_core.arrays import State
 def _model_1_to_2(state: State) -> State:
     """Version 1 has no probability, and did not record which columns the model relies on.
 
-    All columns count alike, except that gaps count half where training had some.
+    All columns count alike, except that gaps count half where training had some. Reasons compare
+    a row with the only typical row that the file has: the medians and the commonest levels.
     """
     encoder = state["encoder"]
     is_category = np.array(encoder["kinds"]) == "category"
@@ -27,7 +28,10 @@ def _model_1_to_2(state: State) -> State:
     # No positive code was known, and anything from 1e30 on was a gap.
     floors = encoder.pop("floors")
     encoder["bounds"] = np.array([floors, np.full(len(floors), 1e24)])
+    commonest = [np.arange(len(levels)) == 0 for levels in encoder["levels"]]
+    typical = np.concatenate([encoder["fills"], np.zeros(encoder["flagged"].sum()), *commonest])
     return state | {
+        "reference": {"rows": typical[None], "usual": {}, "twins": np.arange(count)},
         "calibration": None,
         "correction": None,
         "patterns": {"rows": np.empty((0, 0)), "scores": np.empty(0)},

@@ -11,8 +11,9 @@ import pandas as pd
 from occ_core.applying.correction import Correction, score_corrected
 from occ_core.applying.members import Member
 from occ_core.applying.patterns import PatternScores
+from occ_core.applying.reasons import Reference, contributions
 from occ_core.applying.scope import Scope, outside_of
-from occ_core.applying.verdicts import RANK_NOTE, verdicts
+from occ_core.applying.verdicts import RANK_NOTE, TOO_MANY_GAPS, verdicts
 from occ_core.archive import write_archive
 from occ_core.arrays import Floats, Ints, State
 from occ_core.atomic import user_output
@@ -35,6 +36,7 @@ class Model:
     blend: Blend | None
     patterns: PatternScores
     scope: Scope
+    reference: Reference
     threshold: float
     calibration: Calibration | None  # files of format version 1 have none
     provenance: dict[str, Any]  # how the model was chosen, and what was expected of it
@@ -61,8 +63,8 @@ class Model:
         row is never accepted) or "outside training data" (its score is an extrapolation).
         A model of positives alone gives as `probability` the share of them that score lower.
         """
-        index = X.index if isinstance(X, pd.DataFrame) else None
-        return verdicts(*self.judge(X), self.threshold, self.scope.lowest, self.calibration, index)
+        lowest, index = self.scope.lowest, _index_of(X)
+        return verdicts(*self.judge(X), self.threshold, lowest, self.calibration, index)
 
     def score_samples(self, X: pd.DataFrame | np.ndarray) -> Floats:
         """One score per row; higher is more like the positives."""
@@ -76,13 +78,29 @@ class Model:
         """+1 for accepted rows and -1 for rejected ones."""
         return 2 * self.apply(X)["accepted"].to_numpy() - 1
 
+    def explain(self, X: pd.DataFrame | np.ndarray) -> pd.DataFrame:
+        """Rows × `features`: what each column adds to each row's score, with X's index.
+
+        These are Shapley values, exact up to six columns and estimated beyond. Closely
+        correlated columns share theirs. A row's values add up to its score minus the mean score of
+        some typical training rows. They describe the model and are not causes. A row with too many
+        gaps to judge has none.
+        """
+        table = self.table(X)
+        added = np.full(table.shape, np.nan)
+        judged = np.flatnonzero(self.judge(table)[1] != TOO_MANY_GAPS)
+        for part in self._parts(len(judged)):
+            encoded = self.encoder.transform(table.iloc[judged[part]])
+            added[judged[part]] = contributions(
+                self.encoder, self.reference, self.score_encoded, encoded
+            )
+        return pd.DataFrame(added, _index_of(X), self.encoder.columns)[self.features]
+
     def judge(self, X: pd.DataFrame | np.ndarray) -> tuple[Floats, Ints]:
         """The part of `apply` that no threshold changes: each row's raw score and status code."""
         table = self.table(X)
         scores, status = np.empty(len(table)), np.empty(len(table), np.int8)
-        step = 1 + ENCODED_CELLS // len(self.encoder.indicator)
-        for start in range(0, len(table), step):
-            rows = slice(start, start + step)
+        for rows in self._parts(len(table)):
             part = table.iloc[rows]
             encoded = self.encoder.transform(part)
             scores[rows] = self.score_encoded(encoded)
@@ -108,7 +126,7 @@ class Model:
             write_archive(file, FILE_KIND, state)
 
     def state(self) -> State:
-        parts = ("blend", "patterns", "scope", "calibration")
+        parts = ("blend", "patterns", "scope", "reference", "calibration")
         return {
             **vars(self),
             **{name: (part := getattr(self, name)) and dict(vars(part)) for name in parts},
@@ -127,6 +145,7 @@ class Model:
             blend=state["blend"] and Blend(**state["blend"]),
             patterns=PatternScores(**state["patterns"]),
             scope=Scope(**state["scope"]),
+            reference=Reference(**state["reference"]),
             threshold=float(state["threshold"]),
             calibration=state["calibration"] and Calibration(**state["calibration"]),
             provenance=dict(state["provenance"]),
@@ -134,5 +153,13 @@ class Model:
             correction=learned and Correction.from_state(learned, len(encoder.indicator)),
         )
 
+    def _parts(self, rows: int) -> list[slice]:
+        step = 1 + ENCODED_CELLS // len(self.encoder.indicator)
+        return [slice(start, start + step) for start in range(0, rows, step)]
+
     def __repr__(self) -> str:
         return f"<Model {self.provenance.get('label')} at threshold {self.threshold:.4g}>"
+
+
+def _index_of(X: pd.DataFrame | np.ndarray) -> pd.Index | None:
+    return X.index if isinstance(X, pd.DataFrame) else None

@@ -30,6 +30,10 @@ def _try_out(model: Model) -> None:
     row = pd.DataFrame(np.nan, index=[0], columns=model.features)
     if not np.isfinite(model.judge(row)[0]).all() or np.isnan(model.threshold):
         raise ValueError("no usable score")
+    model.score_encoded(model.reference.rows)
+    twins = model.reference.twins
+    if twins.shape != (len(model.features),) or not 0 <= twins.min() <= twins.max() < len(twins):
+        raise ValueError("the twins are not the model's columns")
     ReadOptions.from_dict(model.profile["options"])
     drift = Drift(model)
     drift.add(row, model.apply(row))

@@ -14,7 +14,9 @@ from occ_core.figures.histogram import histogram_figure
 from occ_core.figures.importance import importance_figure
 from occ_core.figures.parameters import heat_map_figure, parameter_grid
 from occ_core.figures.planes import plane_of, surface_of
+from occ_core.figures.reasons import reasons_figure, response_figures
 from occ_core.figures.scores import scores_of
+from occ_core.figures.timeline import timeline_figure
 
 __all__ = [
     "boundary_figure",
@@ -27,7 +29,10 @@ __all__ = [
     "parameter_grid",
     "plane_of",
     "precision_recall_figure",
+    "reasons_figure",
+    "response_figures",
     "roc_figure",
     "scores_of",
     "surface_of",
+    "timeline_figure",
 ]

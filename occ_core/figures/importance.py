@@ -6,9 +6,10 @@ import plotly.graph_objects as go
 from occ_core.figures.theme import MODEL, UNLABELED, literal, themed
 
 SHOWN = 20
+NOTICED = "How surely a change in the column is noticed, from 0 to 1"
 
 
-def importance_figure(importance: pd.DataFrame) -> go.Figure:
+def importance_figure(importance: pd.DataFrame, positives_only: bool = False) -> go.Figure:
     """The top of `result.importance(choice)`, with the standard deviation over the folds."""
     top = importance.head(SHOWN)
     places = list(range(len(top)))
@@ -22,9 +23,10 @@ def importance_figure(importance: pd.DataFrame) -> go.Figure:
         "hovertemplate": "%{x:.4f}<extra></extra>",
     }
     names = [literal(str(name)[:40]) for name in top["column"]]
+    measure = NOTICED if positives_only else "Fall in puAuc when the column is shuffled"
     return themed(
         [bars],
         110 + 24 * len(top),
-        xaxis={"title": "Fall in puAuc when the column is shuffled (± SD over the folds)"},
+        xaxis={"title": f"{measure} (± SD over the folds)"},
         yaxis={"tickvals": places, "ticktext": names, "autorange": "reversed", "showgrid": False},
     )

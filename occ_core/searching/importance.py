@@ -1,4 +1,8 @@
-"""Which columns matter: how far puAuc falls when one is shuffled among held-out rows."""
+"""Which columns matter, measured on held-out rows.
+
+Against real rows, that is how far puAuc falls when a column is shuffled. With positives alone
+there is no such AUC to lose, so it is how surely the model notices when a column is disturbed.
+"""
 
 from collections.abc import Callable, Sequence
 
@@ -6,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from occ_core.applying.correction import Correction, score_corrected
-from occ_core.arrays import Floats
+from occ_core.arrays import Bools, Floats
 from occ_core.models.spec import Spec
 from occ_core.numerics.threads import map_threads
 from occ_core.searching.refit import fit_members
@@ -18,6 +22,7 @@ from occ_core.selection.ensembles import Blend
 MAX_FOLDS = 5
 ROWS_PER_FOLD = 400
 MAX_COLUMNS = 100
+DISTURBANCE = 2.0  # standard deviations, where a control chart puts its warning limits
 
 
 def permutation_importance(
@@ -38,23 +43,41 @@ def permutation_importance(
         labels = data.labels[data.column_folds == fold]
         if not ((labels > 0).any() and (labels == 0).any()):
             return pd.Series(dtype=float)
+        if not data.background.is_real:
+            labels = labels[labels > 0]  # the artificial outliers come last
         rows = balanced_sample(labels, ROWS_PER_FOLD, rng.random(len(labels)))
         X, members = split.held_out[rows], fit_members(split, specs, data.seed)
         source = np.asarray(split.encoder.sources)
         names = [name for name in tried if name in source]
 
-        def shuffled(name: str) -> Floats:
-            return np.where(source == name, X[rng.permutation(len(X))], X)
-
         correction = correct(split, fold) if correct else None
-        scores = [score_corrected(members, blend, correction, X)]
-        scores += [score_corrected(members, blend, correction, shuffled(name)) for name in names]
-        auc = Curves.of(np.array(scores), labels[rows]).auc
+
+        def score(rows: Floats) -> Floats:
+            return score_corrected(members, blend, correction, rows)
+
+        if not data.background.is_real:
+            changed = (_disturbed(X, split, source == name, rng) for name in names)
+            before, sides = score(X), np.repeat([1, 0], len(X))
+            auc = Curves.of(np.array([np.r_[before, score(each)] for each in changed]), sides).auc
+            return pd.Series(2 * auc - 1, index=names)
+        changed = (np.where(source == name, X[rng.permutation(len(X))], X) for name in names)
+        auc = Curves.of(np.array([score(X), *map(score, changed)]), labels[rows]).auc
         return pd.Series(auc[0] - auc[1:], index=names)
 
     falls = pd.DataFrame(map_threads(one_fold, range(min(data.fold_count, MAX_FOLDS))))
     table = pd.DataFrame({"importance": falls.mean(), "sd": falls.std()}).rename_axis("column")
     return table.sort_values("importance", ascending=False).reset_index()
+
+
+def _disturbed(X: Floats, split: Split, outputs: Bools, rng: np.random.Generator) -> Floats:
+    """X with one column's numbers moved up or down, or with its levels drawn evenly at random."""
+    disturbed, numbers = X.copy(), outputs & ~split.encoder.indicator
+    if numbers.any():
+        step = DISTURBANCE * split.X[:, numbers].std(axis=0)
+        disturbed[:, numbers] += rng.choice([-1, 1], (len(X), 1)) * step
+    else:
+        disturbed[:, outputs] = np.eye(outputs.sum())[rng.integers(outputs.sum(), size=len(X))]
+    return disturbed
 
 
 def _promising_columns(data: SearchData) -> list[str]:

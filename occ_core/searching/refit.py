@@ -11,6 +11,7 @@ from occ_core.applying.correction import score_corrected
 from occ_core.applying.members import Member
 from occ_core.applying.model import Model
 from occ_core.applying.patterns import PatternScores
+from occ_core.applying.reasons import Reference
 from occ_core.applying.scope import Scope, reliance_of
 from occ_core.data.profile import profile_of
 from occ_core.models.catalogue import method_named
@@ -50,6 +51,7 @@ def refit(record: SearchRecord, model: int, lesson: Lesson | None) -> Model:
         blend=blend,
         patterns=PatternScores(split.X[examples], held_out[examples]),
         scope=Scope.fit(reliance, split.encoder.gaps(frame), float(held_out.min())),
+        reference=Reference.of(split.encoder, frame, split.X, split.y, seed),
         threshold=float(matrix.own_thresholds[model]),
         calibration=None,
         provenance={

@@ -54,5 +54,5 @@ def test_intervals_and_the_guarantee_hold_on_discrete_rows(draw, unlabeled):
         promised = np.mean(positives >= result.guarantee(choice, 0.9).threshold)
         in_ppp = ppp.low <= flagged <= ppp.high or not unlabeled
         held.append([tpr.low <= recall <= tpr.high, in_ppp, promised >= 0.9])
-    # Of 20 runs, a true 90% falls below 15 once in a hundred, and a true 95% below 17 about as often.
+    # Of 20 runs, a true 90% falls below 15, or a true 95% below 17, about once in 70.
     assert (np.sum(held, axis=0) >= [15, 15, 17]).all(), np.sum(held, axis=0)
