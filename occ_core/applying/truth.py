@@ -32,9 +32,19 @@ def guess_truth(rows: pd.DataFrame, roles: Roles) -> tuple[str | None, tuple[str
     return column, classes.among(roles.positive) or classes.obvious_positive()
 
 
-def read_truth(column: pd.Series, positive: Sequence[str]) -> tuple[Bools, Bools]:
-    """Which rows are truly positive, and which rows have a known class at all."""
+def doubtful_values(column: pd.Series, positive: Sequence[str]) -> list[str]:
+    """Values such as "background", which may name a negative class or say that there is none."""
+    return [value for value in truth_classes(column).among([*UNLABELED]) if value not in positive]
+
+
+def read_truth(
+    column: pd.Series, positive: Sequence[str], negative: Sequence[str] = ()
+) -> tuple[Bools, Bools]:
+    """Which rows are truly positive, and which rows have a known class at all.
+
+    Doubtful values mean that the class is not known, unless they are named as `negative`.
+    """
     classes = truth_classes(column)
-    positive, _ = classes.resolve(positive, ())
-    is_positive = classes.rows(positive)
-    return is_positive, is_positive | ((classes.codes >= 0) & ~classes.rows(list(UNLABELED)))
+    positive, negative = classes.resolve(positive, negative)
+    unknown = (classes.codes < 0) | classes.rows([*UNLABELED])
+    return classes.rows(positive), ~unknown | classes.rows([*positive, *negative])

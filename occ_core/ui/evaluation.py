@@ -6,7 +6,7 @@ import streamlit as st
 
 from occ_core import figures
 from occ_core.applying.scoring import score_table
-from occ_core.applying.truth import guess_truth, read_truth, truth_classes
+from occ_core.applying.truth import doubtful_values, guess_truth, read_truth, truth_classes
 from occ_core.arrays import Floats
 from occ_core.data.labels import MAX_CLASSES
 from occ_core.reporting.tables import evaluation_tables
@@ -63,7 +63,19 @@ def _evaluate(current: CurrentResult, rows: pd.DataFrame, scores: Floats) -> Eva
         positive = st.multiselect("Positive values", options, usual)
     if not positive:
         return None
-    is_positive, known = read_truth(rows[column], positive)
+    negative = []
+    for value in doubtful_values(rows[column], positive):
+        meaning = st.radio(
+            plain(f"What are the rows marked “{value}”?"),
+            ["Negatives", "Of unknown class: leave them out"],
+            index=None,
+            horizontal=True,
+        )
+        if meaning is None:
+            return None
+        if meaning == "Negatives":
+            negative.append(value)
+    is_positive, known = read_truth(rows[column], positive, negative)
     if not known.all():
         st.caption(f"Rows without a class are left out: {np.count_nonzero(~known):,}.")
     return evaluate(scores[known], is_positive[known], current.choice.threshold)

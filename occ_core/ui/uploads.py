@@ -6,7 +6,10 @@ from typing import TypeVar
 
 import streamlit as st
 
+from occ_core.data.reading.delimited import ASSUMED
+from occ_core.data.reading.formats import open_cells
 from occ_core.data.source import File
+from occ_core.errors import OccError
 from occ_core.ui.data.reading import reading_options
 
 Value = TypeVar("Value")
@@ -19,9 +22,19 @@ def upload(label: str, key: str) -> tuple[File | None, object]:
         st.session_state.pop(f"remembered-{key}", None)
         return None, None
     file = File(uploaded.name, uploaded.getvalue())
-    with st.expander("How to read the file"):
+    in_doubt = remembered(f"doubt-{key}", uploaded.file_id, lambda: _leaves_doubt(file))
+    with st.expander("How to read the file", expanded=in_doubt):
         options = reading_options(file, f"{key}-{uploaded.file_id}")
     return replace(file, options=options), (uploaded.file_id, options)
+
+
+def _leaves_doubt(file: File) -> bool:
+    """Whether opening the file asks for a setting, or assumes an encoding."""
+    try:
+        with open_cells(file.data, None, file.name, streamed=True) as cells:
+            return cells.options.encoding in ASSUMED
+    except OccError as error:
+        return bool(error.settings)
 
 
 def remembered(key: str, inputs: object, compute: Callable[[], Value]) -> Value:

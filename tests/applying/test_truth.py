@@ -1,6 +1,6 @@
 import pytest
 
-from occ_core.applying.truth import guess_truth, read_truth
+from occ_core.applying.truth import doubtful_values, guess_truth, read_truth
 from occ_core.data.roles import Roles
 from occ_core.data.table import read_rows
 from occ_core.errors import OccError
@@ -31,3 +31,10 @@ def test_a_file_without_the_positive_value():
     assert guess_truth(rows[["x"]], TRAINED) == (None, ())
     with pytest.raises(OccError, match=r"No row is labeled 'oak'.*'elm'"):
         read_truth(rows["tree"], ["oak"])
+
+
+def test_background_can_be_called_negative():
+    column = read_rows(b"x,tree\n1.5,oak\n2.5,Background\n3.5,\n4.5,ash\n")["tree"]
+    assert doubtful_values(column, ["oak"]) == ["Background"]
+    assert read_truth(column, ["oak"])[1].tolist() == [True, False, False, True]
+    assert read_truth(column, ["oak"], ["background"])[1].tolist() == [True, True, False, True]

@@ -96,7 +96,6 @@ def test_bad_files_get_a_message_and_an_override_settles_a_doubt(page):
     alert = page.get_by_role("alert").filter(has_text="'01/02/2024' in line 2")
     expect(alert).to_be_visible()
     expect(alert).not_to_contain_text("--")
-    open_section(page, "How the file is read")
     select(page, "Order of dates", "day first")
     expect_count(page, "Features", "6")
 

@@ -22,7 +22,7 @@ from occ_core.errors import OccError
 ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 DAMAGED = (EOFError, gzip.BadGzipFile, zipfile.BadZipFile, zlib.error)
 # Not the hidden files that macOS adds, nor the notes that come with a download.
-_TABLE_FILE = re.compile(r"(.*/)?(?!\.|readme|licen[cs]e)[^/]*\.(csv|tsv|txt|tab|dat)", re.I)
+TABLE_FILE = re.compile(r"(.*/)?(?!\.|readme|licen[cs]e)[^/]*\.(csv|tsv|txt|tab|dat)", re.I)
 
 
 def name_of(source: str | Path | bytes, name: str | None) -> str:
@@ -97,7 +97,7 @@ def _zipped_tables(file: IO[bytes]) -> list[str]:
         names = zipfile.ZipFile(file).namelist()
     except (NotImplementedError, ValueError) as error:
         raise zipfile.BadZipFile from error
-    return list(filter(_TABLE_FILE.fullmatch, names))
+    return list(filter(TABLE_FILE.fullmatch, names))
 
 
 def _at_least_one(cells: Cells) -> Iterator[Batch]:

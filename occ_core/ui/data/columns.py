@@ -7,6 +7,7 @@ from occ_core.data.dataset import Dataset
 from occ_core.data.frames import kinds_of
 from occ_core.data.levels import factorize
 from occ_core.ui.data.draft import Draft
+from occ_core.ui.data.questions import Questions
 
 ROLES = {
     "label": "Label",
@@ -23,14 +24,15 @@ KINDS = {
 }
 
 
-def choose_columns(draft: Draft) -> None:
+def choose_columns(draft: Draft, questions: Questions) -> None:
     frame, roles = draft.joined().frame, draft.source.roles
     names = [name for name in frame if name != roles.label]
-    first, second, third = st.columns(3)
+    first, second, third, fourth = st.columns(4)
 
     def several(place: st.delta_generator.DeltaGenerator, role: str, label: str, help: str) -> None:
         given = [name for name in getattr(roles, role) if name != roles.label]
         key = draft.key(role, *names)
+        place = questions.place() if role in questions.asked else place
         chosen = place.multiselect(label, names, given, placeholder="None", key=key, help=help)
         draft.set_roles(**{role: tuple(chosen)})
 
@@ -54,6 +56,16 @@ def choose_columns(draft: Draft) -> None:
         "Identifiers, row numbers and coordinates are left out, since they can give the answer "
         "away. Name a column here if it is a real measurement.",
     )
+    truth = (questions.place() if "truth" in questions.asked else fourth).selectbox(
+        "True classes",
+        unused := [name for name in names if name not in draft.source.roles.keep],
+        unused.index(roles.truth) if roles.truth in unused else None,
+        placeholder="None",
+        key=draft.key("truth", *unused),
+        help="A column that holds every row’s real class. No model sees it; the Apply page "
+        "tests against it.",
+    )
+    draft.set_roles(truth=truth)
     dissimilarities = st.toggle(
         "This is a table of dissimilarities",
         roles.dissimilarities,

@@ -29,6 +29,8 @@ class Draft:
     saved: Source | None = None  # that analysis's own data, if this began as a copy of it
     credit: str = ""
     token: str = field(default_factory=lambda: secrets.token_hex(4))
+    asked: set[str] = field(default_factory=set)  # settings that a question has brought up
+    _columns: set[str] | None = None  # as the files were last read
     _memo: dict[str, tuple[object, Any]] = field(default_factory=dict)
 
     def key(self, name: str, *inputs: object) -> str:
@@ -68,8 +70,11 @@ class Draft:
 
     def forget_missing_columns(self) -> None:
         """Reading a file another way can rename its columns, and the roles then start again."""
-        if not self.source.roles.columns() <= set(self.joined().frame):
+        before, self._columns = self._columns, set(self.joined().frame)
+        if not self.source.roles.columns() <= self._columns:
             self.source = replace(self.source, roles=Roles())
+        elif before not in (None, self._columns):
+            self.set_roles(positives_only=False)  # one of the new columns may be a label
 
 
 def current_draft() -> Draft | None:

@@ -12,7 +12,7 @@ _ROUND = "data-upload-round"
 def uploads() -> None:
     first, second = _upload_keys()
     st.file_uploader(
-        "Your table: CSV, TSV, gzipped CSV, xlsx or Parquet",
+        "Your table: CSV, Excel, ods, Parquet or a zipped CSV",
         key=first,
         on_change=_use_uploads,
         help="One row per case, one column per measurement, and usually a label "

@@ -4,6 +4,7 @@ import streamlit as st
 
 from occ_core import figures
 from occ_core.data.dataset import Dataset
+from occ_core.data.reading.delimited import NOT_UNICODE
 from occ_core.ui.charts import chart
 from occ_core.ui.data.draft import Draft
 from occ_core.ui.text import help_for, plain
@@ -25,7 +26,8 @@ def counts(dataset: Dataset) -> None:
 
 
 def notes(dataset: Dataset) -> None:
-    st.markdown("\n".join(f"- {plain(note)}" for note in dataset.notes))
+    shown = [note for note in dataset.notes if NOT_UNICODE not in note]  # that is by its control
+    st.markdown("\n".join(f"- {plain(note)}" for note in shown))
     if not dataset.unlabeled and not dataset.negatives:
         st.info(
             "With positives alone, models can be compared only by how tightly they fit. "
@@ -63,8 +65,7 @@ def first_rows(draft: Draft) -> None:
     frame = draft.joined().frame
     shown = frame.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
     st.dataframe(shown, hide_index=True, height=420, placeholder="")
-    wide = f" and {PREVIEW_COLUMNS} of {frame.shape[1]:,} columns" * (
-        shown.shape[1] < frame.shape[1]
-    )
+    is_cut = shown.shape[1] < frame.shape[1]
+    wide = f" and {PREVIEW_COLUMNS} of {frame.shape[1]:,} columns" if is_cut else ""
     rows = f"The first {len(shown):,} of" if len(shown) < len(frame) else "All"
     st.caption(f"{rows} {len(frame):,} rows{wide}, as they were read.")

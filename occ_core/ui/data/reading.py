@@ -5,12 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from occ_core.data.options import DELIMITER_NAMES, ReadOptions
-from occ_core.data.reading.formats import sheet_names
+from occ_core.data.reading.formats import TABLE_FILE, sheet_names
 from occ_core.data.source import File
 from occ_core.data.table import Table
 from occ_core.data.wording import counted
+from occ_core.ui.data.questions import Questions
 from occ_core.ui.text import plain
 
 DETECT = ""
@@ -20,15 +22,23 @@ ENCODINGS = {
     "cp1252": "Western (cp1252)",
     "cp1250": "Central European (cp1250)",
     "cp1251": "Cyrillic (cp1251)",
+    "cp1253": "Greek (cp1253)",
+    "cp1255": "Hebrew (cp1255)",
+    "cp1256": "Arabic (cp1256)",
+    "cp1257": "Baltic (cp1257)",
+    "cp874": "Thai (cp874)",
     "cp1254": "Turkish (cp1254)",
     "mac-roman": "Mac Roman",
     "gb18030": "Chinese (GB18030)",
+    "cp950": "Chinese (Big5)",
     "cp932": "Japanese (Shift JIS)",
     "cp949": "Korean (cp949)",
 }
 DELIMITERS = {mark: name for name, mark in DELIMITER_NAMES.items()}
 DECIMALS = {".": "point", ",": "comma"}
 HEADERS = {True: "column names", False: "data"}
+UNITS = {True: "units", False: "data"}
+QUOTES = {True: "enclose values", False: "are part of the text"}
 DATE_ORDERS = {True: "day first", False: "month first"}
 
 
@@ -40,22 +50,33 @@ def how_read(table: Table) -> str:
         options.sheet and f"sheet {options.sheet}",
         options.delimiter and f"{DELIMITERS.get(options.delimiter, options.delimiter)}-separated",
         options.decimal and f"decimal {DECIMALS[options.decimal]}",
-        options.encoding and ENCODINGS.get(options.encoding, options.encoding),
+        options.encoding and ENCODINGS.get(options.encoding.removesuffix("-sig"), options.encoding),
         options.day_first is not None and DATE_ORDERS[options.day_first],
     ]
     return plain(" · ".join(part for part in [table.name, *parts] if part))
 
 
-def reading_options(file: File, key: str) -> ReadOptions:
-    """The form, starting from the file's options. Whatever is left empty is detected."""
+def reading_options(
+    file: File, key: str, questions: Questions | None = None, part: str = ""
+) -> ReadOptions:
+    """The form, starting from the file's options. Whatever is left empty is detected.
+
+    Of two files, each is a `part`, whose name comes before those of its settings.
+    """
     given, chosen = file.options, {}
-    places = iter([*st.columns(4), *st.columns(4)])
+    grid = (place for _ in range(3) for place in st.columns(4))
+
+    def place(field: str, label: str) -> tuple[DeltaGenerator, str]:
+        if questions is None or part + field not in questions.asked:
+            return next(grid), label
+        return questions.place(), f"{label} ({plain(file.name)})" if part else label
 
     def choose(field: str, label: str, names: Mapping[Any, str], help: str) -> None:
         value = getattr(given, field)
         value = DETECT if value is None else value
         options = list(dict.fromkeys([DETECT, *names, value]))
-        value = next(places).selectbox(
+        where, label = place(field, label)
+        value = where.selectbox(
             label,
             options,
             options.index(value),
@@ -65,26 +86,32 @@ def reading_options(file: File, key: str) -> ReadOptions:
         )
         chosen[field] = None if value == DETECT else value
 
-    if sheets := sheet_names(file.data):
-        names = {name: name for name in sheets}
-        choose("sheet", "Sheet", names, "By default, the first that holds a table.")
-    else:
+    def count(field: str, label: str, help: str) -> None:
+        value, (where, label) = getattr(given, field), place(field, label)
+        most = max(1_000_000, value or 0)
+        chosen[field] = where.number_input(
+            label, 0, most, value, placeholder="Detect", key=f"{field}-{key}", help=help
+        )
+
+    if f"sheets-{key}" not in st.session_state:
+        st.session_state[f"sheets-{key}"] = sheet_names(file.data)
+    if sheets := st.session_state[f"sheets-{key}"]:
+        if questions and sheets[1:]:
+            questions.asked.add(part + "sheet")
+        choose("sheet", "Sheet", {name: name for name in sheets}, "The one that holds your table.")
+    if not sheets or TABLE_FILE.fullmatch(sheets[0]):
         choose("delimiter", "Separator", DELIMITERS, "What stands between the values in a line.")
         choose("encoding", "Encoding", ENCODINGS, "Change this if letters such as é look wrong.")
+        choose("quotes", "Quotes", QUOTES, 'A stray " can swallow the rows after it.')
     choose("decimal", "Decimal mark", DECIMALS, "The other mark may then separate thousands.")
     choose("day_first", "Order of dates", DATE_ORDERS, "With the day first, 01/02 is 1 February.")
     choose("header", "First row holds", HEADERS, "Columns without names are called x1, x2, …")
-    chosen["skip_rows"] = next(places).number_input(
-        "Lines above the table",
-        min_value=0,
-        max_value=max(1_000_000, given.skip_rows or 0),
-        value=given.skip_rows,
-        placeholder="Detect",
-        key=f"skip-{key}",
-        help="Titles, comments and empty lines that come before the column names.",
-    )
-    missing = next(places).multiselect(
-        "Spellings of a gap",
+    choose("units", "Second row holds", UNITS, "A row of units, such as m or kg, is skipped.")
+    count("skip_rows", "Lines above the table", "Titles, comments and empty lines.")
+    count("skip_footer", "Rows below the table", "Totals and footnotes. Empty rows do not count.")
+    where, label = place("missing", "Spellings of a gap")
+    missing = where.multiselect(
+        label,
         given.missing or (),
         given.missing,
         accept_new_options=True,
