@@ -146,6 +146,7 @@ def build_source(given: MapInput, progress: Callable[[float], None] | None = Non
         given=replace(given, options=options),
         notes=(*notes, *band_notes),
         pixels=sampled.pixels,
+        crs=grid.crs and grid.crs.to_wkt(),
         hectares=sampled.area if grid.crs else None,
     )
 

@@ -10,7 +10,7 @@ from rasterio.windows import Window
 from scipy.interpolate import make_interp_spline
 
 from occ_core.arrays import Floats, Ints
-from occ_core.geo.projection import LONGITUDE_LATITUDE, crs_name, project
+from occ_core.geo.projection import crs_name, in_degrees, project
 
 TILE = 256  # the side of a written map's tiles, and the height of a block
 BLOCK_VALUES = 12_000_000  # about 100 MB as floats
@@ -48,9 +48,7 @@ class Grid:
 
     def degrees(self, places: Floats) -> Floats:
         """Longitude and latitude."""
-        points = project(self.coordinates(places), self.crs, LONGITUDE_LATITUDE)
-        longitude = np.where(points[:, 0] > 180, points[:, 0] - 360, points[:, 0])
-        return np.column_stack([longitude, points[:, 1]])
+        return in_degrees(self.coordinates(places), self.crs)
 
     def holds(self, places: Floats) -> np.ndarray:
         return np.asarray(((places >= 0) & (places < (self.width, self.height))).all(axis=1))

@@ -68,6 +68,12 @@ def project(points: Floats, source: CRS | None, target: CRS | None) -> Floats:
     return np.where(np.isfinite(projected), projected, np.nan)
 
 
+def in_degrees(points: Floats, crs: CRS | None) -> Floats:
+    """Longitude, from -180 to 180, and latitude."""
+    longitude, latitude = project(points, crs, LONGITUDE_LATITUDE).T
+    return np.column_stack([np.where(longitude > 180, longitude - 360, longitude), latitude])
+
+
 def _project_or_split(points: Floats, source: CRS, target: CRS) -> Floats:
     """One impossible point fails the whole call, so it is found by halving."""
     try:

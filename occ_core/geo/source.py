@@ -13,6 +13,7 @@ from occ_core.data.wording import quoted
 from occ_core.errors import OccError
 
 RASTER_SUFFIXES = (".tif", ".tiff", ".gtif", ".geotiff")
+POINT_FORMATS = {".gpkg": "GPKG", ".geojson": "GeoJSON", ".gpx": "GPX"}  # with their drivers
 COPIED_BYTES = 20 * 2**20  # a scene up to this size is kept with its analysis
 # The columns of the pixel table, beside one for each band.
 X, Y, LABEL, SHAPE = "x", "y", "label", "shape"
@@ -101,6 +102,7 @@ class MapSource(Source):
     notes: tuple[str, ...]
     pixels: int  # with data, inside the area of interest
     hectares: float | None  # of those pixels; None without a coordinate system
+    crs: str | None  # of the columns x and y, as WKT
 
     @property
     def name(self) -> str:
@@ -155,6 +157,7 @@ class MapSource(Source):
             roles=table.roles,
             given=MapInput(tuple(rasters), tuple(shapes), options),
             notes=tuple(map(str, state["notes"])),
+            crs=state["crs"] and str(state["crs"]),
             pixels=int(state["pixels"]),
             hectares=None if state["hectares"] is None else float(state["hectares"]),
         )
