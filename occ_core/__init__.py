@@ -14,6 +14,7 @@ _LAZY = {
     "SearchResult": "occ_core.searching.result",
     "Model": "occ_core.applying.model",
     "Choice": "occ_core.selection.choice",
+    "Answer": "occ_core.checking.answers",
     "evaluate": "occ_core.selection.evaluation",
     "Goal": "occ_core.selection.goals",
     "load": "occ_core.applying.model_file",

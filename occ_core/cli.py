@@ -103,6 +103,10 @@ def build_parser() -> ArgumentParser:
     _add_bands(predict)
     _add_reading(predict)
 
+    check = commands.add_parser("check", help="check some rows, to measure a result and improve it")
+    _add_check(check)
+    _add_reading(check)
+
     commands.add_parser("methods", help="list the methods and their parameters")
     return parser
 
@@ -172,6 +176,21 @@ def _add_answer(parser: ArgumentParser) -> None:
     )
     add("--model", metavar="OUT.occ", help="save the chosen model")
     add("--out", metavar="FILE", help="save the rows with held-out scores")
+    add("--json", action="store_true", help="print one JSON object")
+
+
+def _add_check(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("analysis", metavar="ANALYSIS", help="the id that `occ search` printed, or a name")
+    deal = parser.add_mutually_exclusive_group().add_argument
+    deal("--draw", type=int, metavar="N", help="deal the N rows that teach the most")
+    deal("--top", type=int, metavar="N", help="deal the N highest scores; they measure nothing")
+    add("--out", metavar="FILE", help="save the dealt rows as a sheet, or else the scored rows")
+    add("--answers", metavar="FILE", help="a filled-in sheet")
+    add("--learn", action="store_true", help="add a model that has learned from the answers")
+    add("--goal", metavar="NAME[=N]", help="as for `occ search`; default: the dashboard's choice")
+    add("--width", type=float, default=0.1, help="the wanted width of recall's interval")
+    add("--model", metavar="OUT.occ", help="save the chosen model")
     add("--json", action="store_true", help="print one JSON object")
 
 

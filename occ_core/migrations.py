@@ -57,6 +57,7 @@ def _analysis_1_to_2(state: State) -> State:
     searches = [each | {"result": _result_1_to_2(each["result"])} for each in state["searches"]]
     return state | {
         "searches": searches,
+        "answers": [],
         "source": as_first_read(state["source"], state["dataset"]),
     }
 

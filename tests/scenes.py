@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 
 import occ_core as occ
+from occ_core.checking.sheets import Reply
 from occ_core.data.roles import Roles
 from occ_core.data.source import File, Source
+from occ_core.store.rounds import deal_drawn
 
 # Markdown, HTML, Streamlit's directives and Python's quotes, all in one name.
 MARKUP = "**b** [l](http://x.test) <img src=x onerror=alert(1)> :red[r] $x$ 'q' \"d\" %{y}"
@@ -44,3 +46,11 @@ def searched(store, source=None, **settings):
 
 def small_result():
     return occ.search(source_of(blobs()).dataset(), grid=GRID, ensembles=True)
+
+
+def answer_truly(store, analysis, count):
+    """Deal a round of `blobs`, and answer it from the column of true classes."""
+    log, truth = store.answer_log(analysis), store.source(analysis).rows()["truth"]
+    dealt = log.saved(deal_drawn(log, store.result(analysis), count))
+    rows = [saved.answer.row for saved in dealt]
+    log.save([Reply(row, 1 if truth[row] == "yes" else -1) for row in rows])

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from numbers import Integral
+from pathlib import Path
 from typing import Generic, Protocol, Self, TypeVar
 
 import numpy as np
@@ -10,7 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from occ_core.arrays import Ints
-from occ_core.checking import progress
+from occ_core.checking import progress, sheets
 from occ_core.checking.answers import VERDICTS, YES, Answer, require_unlabeled
 from occ_core.checking.contradiction import MOST, Contradiction, contradicting_cut, differences
 from occ_core.checking.drawing import draw_round
@@ -18,6 +19,7 @@ from occ_core.checking.outlook import Measured, MeasuredOutlook
 from occ_core.checking.population import Population
 from occ_core.checking.posterior import Posterior
 from occ_core.data.dataset import Dataset
+from occ_core.data.source import File
 from occ_core.errors import OccError
 from occ_core.numerics.cuts import reaches
 from occ_core.selection.choice import Choice
@@ -114,6 +116,23 @@ class Review(Generic[Result]):
                 del self._answers[row]
         self._forget()
 
+    def write_sheet(self, path: str | Path, table: pd.DataFrame | None = None) -> None:
+        """Write the waiting rows as a CSV or xlsx file, with an empty column for the answers.
+
+        `table` has X's rows in their order, with the columns to show, such as identifiers.
+        """
+        replies = [sheets.Reply(row, None) for row in self.waiting.tolist()]
+        sheets.write_sheet(path, self._table(table), replies)
+
+    def read_sheet(self, path: str | Path, table: pd.DataFrame | None = None) -> list[str]:
+        """Take the answers from a filled-in sheet. Returns notes on what was skipped or assumed."""
+        sheet = sheets.read_sheet(File.from_path(path), self._start.dataset, self._table(table))
+        rows = [reply.row for reply in sheet.replies]
+        picked = len(set(rows) - self._answers.keys())
+        self.answer(rows, np.array([reply.verdict for reply in sheet.replies]))
+        undrawn = [f"Not drawn by this review, so counted as picked: {picked:,}."] if picked else []
+        return sheet.notes + undrawn
+
     def measure(self, choice: Choice | None = None) -> Measured:
         """Precision, recall, share and positives missed, for any model and threshold."""
         choice = choice or self.result.recommend()
@@ -180,6 +199,12 @@ class Review(Generic[Result]):
     def _outlook(self, choice: Choice, posterior: Posterior) -> MeasuredOutlook:
         model = int(self._population.matrix.subset([choice.model])[0])
         return self._population.outlook(model, posterior)
+
+    def _table(self, table: pd.DataFrame | None) -> pd.DataFrame:
+        X = self._start.dataset.X
+        if table is not None and len(table) != len(X):
+            raise OccError(f"The table has {len(table):,} rows, but X has {len(X):,}.")
+        return X if table is None else table
 
     def _next_round(self) -> int:
         return 1 + max((answer.round for answer in self.answers), default=0)

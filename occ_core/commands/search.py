@@ -9,7 +9,7 @@ from dataclasses import asdict
 from typing import Any
 
 from occ_core.applying.output import check_format, with_known_positives, write_scored
-from occ_core.commands.terminal import check_outputs, progress_line, read_options, tell
+from occ_core.commands.terminal import check_outputs, goal_of, progress_line, read_options, tell
 from occ_core.data.roles import Roles
 from occ_core.data.source import Source
 from occ_core.data.wording import counted
@@ -20,14 +20,13 @@ from occ_core.searching.result import SearchResult
 from occ_core.searching.run import run_search
 from occ_core.searching.settings import Settings
 from occ_core.selection.choice import Choice, percent
-from occ_core.selection.goals import Goal
 from occ_core.selection.guarantee import positives_needed
 from occ_core.store.analyses import Store
 
 
 def run(args: Namespace) -> None:
     # Whatever can be refused is refused before the wait.
-    goal = _goal(args.goal)
+    goal = goal_of(args.goal)
     settings = Settings(
         args.preset,
         None if args.methods is None else args.methods.replace(",", " ").split(),
@@ -92,17 +91,6 @@ def _noting_failure(failures: list[str]) -> Iterator[None]:
         yield
     except (OccError, OSError) as error:
         failures.append(str(error))
-
-
-def _goal(text: str | None) -> Goal | None:
-    if text is None:
-        return None
-    name, _, number = text.partition("=")
-    try:
-        value = float(number) if number else None
-    except ValueError:
-        raise OccError(f"--goal takes a number after '=', not {number!r}.") from None
-    return Goal(name, value)
 
 
 def _source(args: Namespace) -> Source:
@@ -181,4 +169,6 @@ def _report(
         if e and choice.has_figures
     ]
     saved = [f"Saved as analysis {analysis}. Run `occ` to explore it."] if analysis else []
+    if analysis and dataset.unlabeled:
+        saved.append(f"To measure these figures: occ check {analysis} --draw 50 --out todo.csv")
     return [*lines, *remarks, *saved]

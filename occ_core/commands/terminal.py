@@ -9,10 +9,22 @@ from pathlib import Path
 from occ_core.atomic import check_writable
 from occ_core.data.options import ReadOptions
 from occ_core.errors import OccError
+from occ_core.selection.goals import Goal
 
 
 def read_options(args: Namespace) -> ReadOptions:
     return ReadOptions.from_dict({f.name: getattr(args, f.name) for f in fields(ReadOptions)})
+
+
+def goal_of(text: str | None) -> Goal | None:
+    if text is None:
+        return None
+    name, _, number = text.partition("=")
+    try:
+        value = float(number) if number else None
+    except ValueError:
+        raise OccError(f"--goal takes a number after '=', not {number!r}.") from None
+    return Goal(name, value)
 
 
 def check_outputs(outputs: list[str | None], inputs: list[str | None]) -> None:

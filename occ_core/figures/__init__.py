@@ -12,6 +12,7 @@ from occ_core.figures.evaluation import precision_recall_figure, roc_figure
 from occ_core.figures.front import front_figure
 from occ_core.figures.histogram import histogram_figure
 from occ_core.figures.importance import importance_figure
+from occ_core.figures.narrowing import narrowing_figure
 from occ_core.figures.parameters import heat_map_figure, parameter_grid
 from occ_core.figures.planes import plane_of, surface_of
 from occ_core.figures.reasons import reasons_figure, response_figures
@@ -26,6 +27,7 @@ __all__ = [
     "heat_map_figure",
     "histogram_figure",
     "importance_figure",
+    "narrowing_figure",
     "parameter_grid",
     "plane_of",
     "precision_recall_figure",

@@ -11,11 +11,13 @@ from occ_core.applying.model import Model
 from occ_core.figures.candidates import Candidates
 from occ_core.figures.scores import training_scores
 from occ_core.reporting import summary
+from occ_core.reporting.checks import findings_of_checks, learning_table
 from occ_core.reporting.glossary import GLOSSARY
+from occ_core.reporting.methods import basis, methods_paragraph
 from occ_core.reporting.tables import evaluation_tables, heading, model_table
 from occ_core.searching.result import SearchResult
 from occ_core.selection.choice import Choice
-from occ_core.selection.evaluation import Evaluation
+from occ_core.selection.evaluation import F1, RECALL, Evaluation
 
 MODELS_LISTED = 15
 TERMS = (
@@ -59,9 +61,13 @@ def report(
     }
     if importance is not None:
         charts["importance"] = figures.importance_figure(importance)
-    if evaluation:
+    if evaluation and RECALL in evaluation.design(choice).tells:
         charts["roc"] = figures.roc_figure(evaluation)
+    if evaluation and F1 in evaluation.design(choice).tells:
         charts["precision_recall"] = figures.precision_recall_figure(evaluation)
+    checks = findings_of_checks(result, choice)
+    if checks:
+        charts["narrowing"] = figures.narrowing_figure(checks.history)
     readings = summary.readings(choice)
     tests = evaluation_tables(evaluation, choice) if evaluation else ()
     pages = Environment(loader=PackageLoader("occ_core.reporting", "."), autoescape=True)
@@ -73,9 +79,14 @@ def report(
         candidates=candidates,
         summary=summary,
         readings=readings,
+        checks=checks,
+        learning=learning_table(result, choice),
+        methods=methods_paragraph(result, choice),
+        basis=basis(result, choice),
         boundary=summary.boundary_line(plane, surface, choice.threshold),
         models=_models_html(result, candidates),
-        evaluation=[table.to_html(border=0) for table in tests],
+        evaluation=evaluation,
+        tests=[table.to_html(border=0) for table in tests],
         code=code,
         glossary=[GLOSSARY[term] for term in (*(reading.term for reading in readings), *TERMS)],
         charts={name: figure.to_json() for name, figure in charts.items()},

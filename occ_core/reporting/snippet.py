@@ -1,10 +1,12 @@
 """Python code that repeats an analysis. Every value goes in through `repr`, so text stays text."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import fields, replace
+from dataclasses import astuple, fields, replace
+from textwrap import fill
 from typing import Any
 
 from occ_core.arrays import State
+from occ_core.checking.answers import Answer
 from occ_core.data.examples import EXAMPLES
 from occ_core.data.source import File, Source
 from occ_core.geo.source import MapInput, MapOptions, MapSource
@@ -29,7 +31,9 @@ def snippet(store: Store, search: Search, criteria: Criteria) -> str:
     source, result = store.source(search.analysis), _result(store, search)
     method, arguments = criteria.call(result.matrix)
     choice = _call(f"choice = result.{method}", _keywords(arguments))
-    code = "\n".join([_source(source), *_searches(store, search), choice, _ENDING])
+    code = "\n".join(
+        [_source(source), *_searches(store, search), *_checked(result), choice, _ENDING]
+    )
     if isinstance(source, MapSource):
         code += 'print(occ.write_map(model, source, "map.tif").sentence)\n'
     return f"import occ_core as occ\n\n# Run this in the folder that holds your files.\n{code}"
@@ -69,6 +73,10 @@ def _searches(store: Store, search: Search) -> list[str]:
     """The first search and each extension. One that was cancelled lists the models it finished."""
     result, request = _result(store, search), search.request
     stopped = search.state == "cancelled"
+    if "learned_from" in request:
+        before = store.search(search.analysis, request["learned_from"])
+        assert before is not None
+        return [*_searches(store, before), *_lessons(result, before.models)]
     if "base" in request:
         base = store.search(search.analysis, request["base"])
         assert base is not None
@@ -82,7 +90,38 @@ def _searches(store: Store, search: Search) -> list[str]:
         arguments |= {"grid": _grid_of(result.matrix.specs), "ensembles": settings.builds_ensembles}
     if "seed" in arguments:
         arguments["random_state"] = arguments.pop("seed")
-    return [_call("result = occ.search", ["source.dataset()", *_keywords(arguments)])]
+    first = _call("result = occ.search", ["source.dataset()", *_keywords(arguments)])
+    return [first, *_lessons(result, 0)]
+
+
+def _lessons(result: SearchResult, first_model: int) -> list[str]:
+    """Learning as it was done for the models from this one on, from the answers of that time."""
+    return [
+        f"\n# Learn from the answers as they were then.\n{_answers(lesson)}\n"
+        "result = result.with_answers(answers).learned()"
+        for model, lesson in result.record.lessons.items()
+        if model >= first_model
+    ]
+
+
+def _checked(result: SearchResult) -> list[str]:
+    """The answers that measure the figures, unless the last lesson has brought just those."""
+    answers = [answer for answer in result.answers if answer.verdict is not None]
+    if answers == list(result.record.lessons.get(result.best, ())):
+        return []
+    comment = "# The checked rows measure the figures."
+    return [f"\n{comment}\n{_answers(answers)}\nresult = result.with_answers(answers)"]
+
+
+def _answers(answers: Sequence[Answer]) -> str:
+    records = " ".join(f"{astuple(answer)!r},".replace(" ", "") for answer in answers)
+    lines = fill(
+        records, LINE, initial_indent="    ", subsequent_indent="    ", break_on_hyphens=False
+    )
+    return (
+        "# Position, verdict, round, and the chance of being drawn (None for a picked row).\n"
+        f"answers = [occ.Answer(*record) for record in [\n{lines}\n]]"
+    )
 
 
 def _grid_of(specs: Sequence[Spec]) -> dict[str, list[State]]:
@@ -94,7 +133,9 @@ def _grid_of(specs: Sequence[Spec]) -> dict[str, list[State]]:
 
 
 def _result(store: Store, search: Search) -> SearchResult:
-    return store.folder(search.analysis).result(search.number)
+    result = store.result(search.analysis, search.number)
+    assert result is not None
+    return result
 
 
 def _record(record: Any) -> str:

@@ -92,8 +92,11 @@ def sub_front_table(by: str, parts: Sequence[SubFront]) -> pd.DataFrame:
 
 
 def evaluation_tables(evaluation: Evaluation, choice: Choice) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Estimated beside true, and the confusion matrix, both as text."""
-    beside = evaluation.beside(choice).map("{:.1%}".format, na_action="ignore").fillna("")
+    """The choice's figures beside the true ones, and the confusion matrix, both as text."""
+    beside = evaluation.beside(choice).map("{:.1%}".format, na_action="ignore").astype(object)
+    beside = beside.fillna({"true": "cannot tell"}).fillna("")
+    if choice.measured:
+        beside = beside.rename(columns={"estimated": "measured"})
     confusion = evaluation.confusion.map("{:,}".format).rename(index="Truly {}".format)
     return beside.rename(columns=str.capitalize), confusion.rename(columns=str.capitalize)
 

@@ -5,6 +5,7 @@ import secrets
 import shutil
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +15,11 @@ from occ_core.data.source import Source
 from occ_core.errors import OccError
 from occ_core.searching.result import SearchResult
 from occ_core.searching.settings import Settings
+from occ_core.store.answers import AnswerLog, insert_answers
 from occ_core.store.database import default_home, explaining_full_disk
 from occ_core.store.folder import Folder
 from occ_core.store.jobs import JobQueue
-from occ_core.store.records import ACTIVE, Analysis, NamedChoice, Search, Status, View
+from occ_core.store.records import ACTIVE, Analysis, NamedChoice, SavedAnswer, Search, Status, View
 from occ_core.store.sql_rows import (
     analysis_of,
     choice_of,
@@ -56,6 +58,7 @@ class Store:
         fill: Callable[[Folder], None],
         searches: Sequence[Search] = (),
         choices: Sequence[NamedChoice] = (),
+        answers: Sequence[SavedAnswer] = (),
     ) -> str:
         """Add an analysis whose files `fill` writes. It appears whole or not at all."""
         analysis_id, now = secrets.token_hex(16), time.time()
@@ -69,13 +72,14 @@ class Store:
                 fill(Folder(draft))
                 with self._database.transaction() as connection:
                     connection.execute(
-                        "INSERT INTO analyses VALUES (?, ?, ?, 0, ?, ?, ?, ?, ?)",
+                        "INSERT INTO analyses VALUES (?, ?, ?, 0, ?, ?, ?, ?, ?, 0, 0)",
                         (analysis_id, clean_name(name), self.user, now, now, *map(int, counts)),
                     )
                     for search in searches:
                         insert_search(connection, analysis_id, search)
                     for choice in choices:
                         insert_choice(connection, analysis_id, choice)
+                    insert_answers(connection, analysis_id, answers)
                     draft.rename(self.home / "analyses" / analysis_id)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
@@ -107,8 +111,13 @@ class Store:
         self._check_owner(analysis_id)
         self._database.write("UPDATE analyses SET shared = ? WHERE id = ?", shared, analysis_id)
 
+    def let_readers_answer(self, analysis_id: str, allowed: bool = True) -> None:
+        self._check_owner(analysis_id)
+        statement = "UPDATE analyses SET readers_may_answer = ? WHERE id = ?"
+        self._database.write(statement, allowed, analysis_id)
+
     def copy(self, analysis_id: str) -> str:
-        """Make the user a private copy, with every result and named choice."""
+        """Make the user a private copy, with every result, named choice and answer."""
         original = self.folder(analysis_id)
         searches = [search for search in self.searches(analysis_id) if search.models]
         return self.add(
@@ -117,6 +126,7 @@ class Store:
             lambda new: new.copy_from(original, [search.number for search in searches]),
             searches,
             self.choices(analysis_id),
+            self.answer_log(analysis_id).saved(),
         )
 
     def delete(self, analysis_id: str) -> None:
@@ -138,6 +148,10 @@ class Store:
     def dataset(self, analysis_id: str) -> Dataset:
         return self.folder(analysis_id).dataset()
 
+    def answer_log(self, analysis_id: str) -> AnswerLog:
+        """The checked rows. They belong to the data, so every search of it shares them."""
+        return AnswerLog(self._database, self.get(analysis_id), self.user)
+
     def searches(self, analysis_id: str) -> list[Search]:
         """Oldest first."""
         query = "SELECT * FROM searches WHERE analysis = ? ORDER BY number"
@@ -151,8 +165,12 @@ class Store:
         return found[-1] if found else None
 
     def result(self, analysis_id: str, number: int | None = None) -> SearchResult | None:
+        """With every answer so far, so its figures are measured once rows have been checked."""
         search = self.search(analysis_id, number)
-        return self.folder(analysis_id).result(search.number) if search and search.models else None
+        if search is None or not search.models:
+            return None
+        stored = self.folder(analysis_id).result(search.number)
+        return self.answer_log(analysis_id).applied_to(stored)
 
     def status(self, analysis_id: str, number: int | None = None) -> Status | None:
         search = self.search(analysis_id, number)
@@ -193,12 +211,17 @@ class Store:
         )
         return search.number
 
-    def save_result(self, analysis_id: str, result: SearchResult) -> int:
-        """Keep a result that was computed elsewhere, as `occ search` does."""
-        number = self._add_search(
-            analysis_id, {"settings": result.record.settings.state()}, "cancelled"
-        )
-        self.folder(analysis_id).write_result(number, result.record)
+    def save_result(
+        self, analysis_id: str, result: SearchResult, learned_from: int | None = None
+    ) -> int:
+        """Keep a result that was computed elsewhere, as `occ search` does, and its answers."""
+        request: State = {"settings": result.record.settings.state()}
+        if learned_from:
+            request["learned_from"] = learned_from
+        number = self._add_search(analysis_id, request, "cancelled")
+        if result.answers:
+            self.answer_log(analysis_id).adopt(result.answers)
+        self.folder(analysis_id).write_result(number, replace(result.record, answers=()))
         self.queue.end(self.searches(analysis_id)[number - 1], "done", len(result.matrix.specs))
         return number
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from occ_core.arrays import State
+from occ_core.checking.answers import Answer
 
 # Model, threshold, goal and filters, as the dashboard names them: JSON values by name.
 View = dict[str, Any]
@@ -25,7 +26,13 @@ class Analysis:
     positives: int
     unlabeled: int
     features: int
+    readers_may_answer: bool
+    answers_revision: int  # grows whenever a row is dealt or an answer changes
     may_change: bool
+
+    @property
+    def may_answer(self) -> bool:
+        return self.may_change or self.readers_may_answer
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,7 @@ class Search:
     analysis: str
     number: int
     # {"settings": ...} for a new search, {"base": number, "grid": ...} for an extension.
+    # A result that learned from checked rows has {"settings": ..., "learned_from": number}.
     request: State
     state: SearchState
     # How many models its result holds; 0 while there is none.
@@ -100,3 +108,25 @@ class NamedChoice:
     note: str
     view: View
     created: float
+
+
+@dataclass(frozen=True)
+class SavedAnswer:
+    """A row that was dealt or checked, with all that is kept about it."""
+
+    answer: Answer
+    note: str = ""
+    who: str | None = None  # known only under personal logins
+    answered: float | None = None
+
+
+@dataclass(frozen=True)
+class OpenRound:
+    """A round in which some rows still wait for an answer."""
+
+    number: int
+    rows: int
+    answered: int
+    # Who answers it on screen, and in which tab. Both are None for a round that is on paper.
+    user: str | None
+    tab: str | None

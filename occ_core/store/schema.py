@@ -39,9 +39,35 @@ CREATE TABLE choices (
 );
 """
 
+# `answers` has the rows that were dealt or checked, in the order in which they were dealt.
+# `claims` says which browser tab is answering a round.
+_VERSION_2 = """
+ALTER TABLE analyses ADD COLUMN readers_may_answer INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE analyses ADD COLUMN answers_revision INTEGER NOT NULL DEFAULT 0;
+CREATE TABLE answers (
+    id INTEGER PRIMARY KEY,
+    analysis TEXT NOT NULL REFERENCES analyses ON DELETE CASCADE,
+    row INTEGER NOT NULL,
+    verdict INTEGER,
+    round INTEGER NOT NULL,
+    chance REAL,
+    note TEXT NOT NULL,
+    who TEXT,
+    answered REAL,
+    UNIQUE (analysis, row)
+);
+CREATE TABLE claims (
+    analysis TEXT NOT NULL REFERENCES analyses ON DELETE CASCADE,
+    round INTEGER NOT NULL,
+    user TEXT,
+    tab TEXT NOT NULL,
+    PRIMARY KEY (analysis, round)
+);
+"""
+
 # What takes an index from each version to the next, starting with an empty one. A released step
 # never changes. Statements end with a semicolon and hold no other.
-STEPS = [_VERSION_1]
+STEPS = [_VERSION_1, _VERSION_2]
 VERSION = len(STEPS)
 
 

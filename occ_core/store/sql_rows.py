@@ -14,6 +14,7 @@ MAX_VIEW = 6000
 def analysis_of(row: sqlite3.Row, user: str | None) -> Analysis:
     fields = dict(row)
     fields.update(shared=bool(row["shared"]), may_change=user in (None, row["owner"]))
+    fields.update(readers_may_answer=bool(row["readers_may_answer"]))
     return Analysis(**fields)
 
 

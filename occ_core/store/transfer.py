@@ -10,20 +10,22 @@ import numpy as np
 
 from occ_core.archive import read_archive, write_archive
 from occ_core.arrays import State
+from occ_core.checking.answers import Answer, require_unlabeled
 from occ_core.data.dataset import Dataset
 from occ_core.errors import OccError
 from occ_core.geo.source import portable, source_from
 from occ_core.searching.result import SearchResult
 from occ_core.store.analyses import Store
 from occ_core.store.folder import Folder
-from occ_core.store.records import NamedChoice, Search
+from occ_core.store.records import NamedChoice, SavedAnswer, Search
 from occ_core.store.results import result_from, result_state
+from occ_core.store.sql_rows import clean_name, clean_note
 
 SUFFIX = ".occa"
 
 
 def export_analysis(store: Store, analysis_id: str, target: Path | IO[bytes]) -> None:
-    """Write the data, every search that has a result, and the named choices."""
+    """Write the data, every search that has a result, the named choices and the answers."""
     folder = store.folder(analysis_id)
     searches = [
         {
@@ -43,6 +45,7 @@ def export_analysis(store: Store, analysis_id: str, target: Path | IO[bytes]) ->
         "dataset": folder.dataset().state(),
         "searches": searches,
         "choices": [asdict(choice) for choice in store.choices(analysis_id)],
+        "answers": [asdict(saved) for saved in store.answer_log(analysis_id).saved()],
     }
     write_archive(target, "analysis", state)
 
@@ -58,6 +61,8 @@ def import_analysis(store: Store, file: Path | bytes) -> str:
         found = [_search(dataset, each) for each in state["searches"]]
         results = {search.number: result for search, result in found}
         choices = [_choice(each) for each in state["choices"]]
+        answers = [_answer(each) for each in state["answers"]]
+        require_unlabeled((saved.answer.row for saved in answers), dataset.y)
         name = str(state["name"])
         if len(results) < len(found) or any(choice.search not in results for choice in choices):
             raise ValueError("Searches and choices do not match.")
@@ -71,7 +76,7 @@ def import_analysis(store: Store, file: Path | bytes) -> str:
         for number, result in results.items():
             folder.write_result(number, result.record)
 
-    return store.add(name, dataset, fill, [search for search, _ in found], choices)
+    return store.add(name, dataset, fill, [search for search, _ in found], choices, answers)
 
 
 def _search(dataset: Dataset, state: State) -> tuple[Search, SearchResult]:
@@ -90,7 +95,8 @@ def _search(dataset: Dataset, state: State) -> tuple[Search, SearchResult]:
     if "base" in request:
         request = {"base": int(request["base"]), "grid": dict(request["grid"])}
     else:
-        request = {"settings": result.record.settings.state()}
+        learned = {name: int(request[name]) for name in request.keys() & {"learned_from"}}
+        request = {"settings": result.record.settings.state()} | learned
     search = Search(
         analysis="",
         number=int(state["number"]),
@@ -106,6 +112,20 @@ def _search(dataset: Dataset, state: State) -> tuple[Search, SearchResult]:
 def _choice(state: State) -> NamedChoice:
     name, note, view = str(state["name"]), str(state["note"]), _json_object(state["view"])
     return NamedChoice(int(state["search"]), name, note, view, _time(state["created"]))
+
+
+def _answer(state: State) -> SavedAnswer:
+    given, who, when = state["answer"], state["who"], state["answered"]
+    if not 0 < given["round"] < 2**31:
+        raise ValueError("No round has this number.")
+    verdict = None if given["verdict"] is None else int(given["verdict"])
+    chance = None if given["chance"] is None else float(given["chance"])
+    return SavedAnswer(
+        Answer(int(given["row"]), verdict, int(given["round"]), chance),
+        clean_note(str(state["note"])),
+        None if who is None else clean_name(str(who)),
+        None if when is None else _time(when),
+    )
 
 
 def _json_object(value: State) -> State:

@@ -78,6 +78,15 @@ def sharing(analysis: Analysis, key: str) -> None:
             on_change=store.share,
             args=(analysis.id, not analysis.shared),
         )
+        st.toggle(
+            "They may also check rows",
+            analysis.readers_may_answer,
+            key=f"readers-answer-{key}-{analysis.id}-{analysis.readers_may_answer}",
+            help="Each answer is saved with who gave it. They cannot change anyone else's.",
+            disabled=not analysis.shared,
+            on_change=store.let_readers_answer,
+            args=(analysis.id, not analysis.readers_may_answer),
+        )
     else:
         st.caption("Anyone who can log in here can open the link.")
 
@@ -123,7 +132,9 @@ def notices() -> None:
     with place.container(horizontal=True, vertical_alignment="center", border=True):
         if not analysis.may_change:
             owner = f"Shared by {plain(analysis.owner)}. " if analysis.owner else ""
-            st.caption(f"{owner}Explore freely: nothing you do here changes it.")
+            effect = "only your answers on Check" if analysis.may_answer else "nothing you do here"
+            verb = "change" if analysis.may_answer else "changes"
+            st.caption(f"{owner}Explore freely: {effect} {verb} it.")
             if st.button("Make my own copy", type="tertiary", icon=":material/content_copy:"):
                 _open_copy(analysis, shown)
         if shown and newer:

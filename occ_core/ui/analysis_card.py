@@ -48,7 +48,7 @@ def _actions(analysis: Analysis) -> None:
         exported,
         file_stem(analysis.name) + SUFFIX,
         analysis=analysis.id,
-        help="One file with the data, the results and the named choices.",
+        help="One file with the data, the results, the named choices and the answers.",
     )
     if st.button("Delete", key=f"delete-{key}", disabled=not analysis.may_change):
         _delete(analysis)
@@ -80,7 +80,7 @@ def _rename(analysis: Analysis) -> None:
 @showing_refusals()
 def _delete(analysis: Analysis) -> None:
     st.markdown(plain(analysis.name))
-    st.caption("Its data, results and choices are removed, and links to it stop working.")
+    st.caption("Its data, results, choices and answers are removed, and links to it stop working.")
     if st.button("Delete for good", type="primary"):
         opened = session.analysis()
         session.store().delete(analysis.id)
@@ -123,6 +123,8 @@ def _search(search: Search) -> None:
 
 
 def _kind(search: Search) -> str:
+    if "learned_from" in search.request:
+        return f"search {search.request['learned_from']} after learning from checked rows"
     if "base" in search.request:
         return f"extends search {search.request['base']}"
     settings = search.request["settings"]

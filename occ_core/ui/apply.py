@@ -44,6 +44,8 @@ def own_rows_panel(current: CurrentResult) -> None:
         "held-out score.",
         help=help_for("held_out"),
     )
+    if any(answer.is_decided for answer in result.answers):
+        st.caption("Checked rows keep your answer as `accepted`, with a `probability` of 1 or 0.")
     if not choice.background.is_real:
         st.caption(RANK_NOTE)
     stem = file_stem(current.name)
@@ -88,7 +90,9 @@ def new_file_panel(current: CurrentResult) -> None:
 
     choice = current.choice
     scored = remembered(
-        "new", (identity, current.search.key, choice.model, choice.threshold), score
+        "new",
+        (identity, current.search.key, current.answers_key, choice.model, choice.threshold),
+        score,
     )
     summary = scored.summary
     share = percent(summary.accepted / summary.rows)

@@ -22,6 +22,7 @@ from occ_core.selection.outlook import Outlook
 from occ_core.selection.parameters import splitting_columns
 from occ_core.selection.subfronts import SubFront
 from occ_core.store.analyses import Store
+from occ_core.store.answers import AnswerLog
 from occ_core.store.records import Search, View
 from occ_core.ui import session
 from occ_core.ui.progress import require_result
@@ -29,7 +30,7 @@ from occ_core.ui.progress import require_result
 Value = TypeVar("Value")
 
 
-# A search's key names its content for good. Values are shared between sessions: never change one.
+# A key names its content for good. Values are shared between sessions: never change one.
 @st.cache_resource(max_entries=300, ttl="1h", show_spinner=False)
 def _small(key: str, _compute: Callable[[], Any]) -> Any:
     return _compute()
@@ -58,6 +59,15 @@ class CurrentResult:
     def name(self) -> str:
         return self.store.get(self.search.analysis).name
 
+    @property
+    def answer_log(self) -> AnswerLog:
+        return self.store.answer_log(self.search.analysis)
+
+    @cached_property
+    def answers_key(self) -> int:
+        """Changes with any answer, since that changes figures, cuts and probabilities."""
+        return hash(tuple(each for each in self.result.answers if each.verdict is not None))
+
     @cached_property
     def choice(self) -> Choice:
         return self.kept(
@@ -70,6 +80,7 @@ class CurrentResult:
         return self.kept(
             ("candidates", criteria.filters, criteria.pooled),
             lambda: figures.candidates_of(result, criteria.models(result.matrix), criteria.pooled),
+            fixed=True,
         )
 
     def at(self, model: int, threshold: float) -> "CurrentResult":
@@ -114,7 +125,8 @@ class CurrentResult:
         return replace(scores, training=found)
 
     def curve(self) -> pd.DataFrame:
-        return self._of_model("curve", lambda: self.result.curve(self.choice.model))
+        model = self.choice.model
+        return self.kept((model, "curve"), lambda: self.result.curve(model))
 
     def outlook(self) -> Outlook:
         return self.result.advisor.outlook(self.choice.model, self.criteria.share)
@@ -126,7 +138,10 @@ class CurrentResult:
     def plane(self, columns: tuple[str, ...]) -> Plane:
         dataset = self.result.dataset
         return self.kept(
-            ("plane", columns), lambda: figures.plane_of(dataset.X, dataset.y, columns), large=True
+            ("plane", columns),
+            lambda: figures.plane_of(dataset.X, dataset.y, columns),
+            large=True,
+            fixed=True,
         )
 
     def surface(self, columns: tuple[str, ...]) -> Surface:
@@ -147,13 +162,20 @@ class CurrentResult:
         """The rows of the analysis, with their values as they were in the file."""
         return _rows(self.search.analysis, self.store)
 
-    def kept(self, key: object, compute: Callable[[], Value], large: bool = False) -> Value:
-        """`compute()`, cached. `key` must tell it from all else that this search could give."""
-        value: Value = (_large if large else _small)(repr((self.search.key, key)), compute)
+    def kept(
+        self, key: object, compute: Callable[[], Value], large: bool = False, fixed: bool = False
+    ) -> Value:
+        """`compute()`, cached. `key` must tell it from all else that this search could give.
+
+        A new answer has it computed again, unless it is `fixed`: the same whatever the answers.
+        """
+        whole_key = repr((self.search.key, None if fixed else self.answers_key, key))
+        value: Value = (_large if large else _small)(whole_key, compute)
         return value
 
     def _of_model(self, key: object, compute: Callable[[], Value]) -> Value:
-        return self.kept((self.choice.model, key), compute)
+        """For what follows from the chosen model's scores alone."""
+        return self.kept((self.choice.model, key), compute, fixed=True)
 
 
 def require_current() -> CurrentResult:

@@ -11,7 +11,16 @@ from occ_core.arrays import Floats
 from occ_core.data.labels import MAX_CLASSES
 from occ_core.reporting.tables import evaluation_tables
 from occ_core.selection.choice import Choice, percent
-from occ_core.selection.evaluation import Evaluation, evaluate
+from occ_core.selection.evaluation import (
+    DESIGNS,
+    F1,
+    PRECISION,
+    RECALL,
+    Design,
+    Evaluation,
+    evaluate,
+)
+from occ_core.ui.answer import go_button
 from occ_core.ui.charts import chart
 from occ_core.ui.current import CurrentResult
 from occ_core.ui.text import help_for, plain, showing_refusals
@@ -20,7 +29,7 @@ from occ_core.ui.uploads import remembered, upload
 
 @showing_refusals()
 def evaluation_panel(current: CurrentResult) -> Evaluation | None:
-    st.markdown("Check the estimates against rows whose true class you know.")
+    st.markdown("Compare the figures with rows whose true class you know.")
     rows = _labeled_rows(current)
     evaluation = rows and _evaluate(current, *rows)
     if evaluation:
@@ -28,8 +37,11 @@ def evaluation_panel(current: CurrentResult) -> Evaluation | None:
     return evaluation
 
 
-def _labeled_rows(current: CurrentResult) -> tuple[pd.DataFrame, Floats] | None:
-    """An uploaded file, or the analysis's own unlabeled rows if they came with their classes."""
+def _labeled_rows(current: CurrentResult) -> tuple[pd.DataFrame, Floats, bool] | None:
+    """An uploaded file, or the analysis's own unlabeled rows if they came with their classes.
+
+    With the rows come their scores, and whether they are the analysis's own.
+    """
     dataset = current.result.dataset
     file, identity = upload("Labeled test file", "test")
     if file:
@@ -41,15 +53,17 @@ def _labeled_rows(current: CurrentResult) -> tuple[pd.DataFrame, Floats] | None:
             )
         for note in scored.notes:
             st.warning(plain(note))
-        return scored.rows, scored.verdicts["score"].to_numpy()
+        return scored.rows, scored.verdicts["score"].to_numpy(), False
     truth = dataset.roles.truth
     if truth and dataset.unlabeled and st.toggle(plain(f"Use my data's own column “{truth}”")):
         unlabeled = np.flatnonzero(dataset.y == 0)
-        return current.rows().iloc[unlabeled], current.scored["score"].to_numpy()[unlabeled]
+        return current.rows().iloc[unlabeled], current.scored["score"].to_numpy()[unlabeled], True
     return None
 
 
-def _evaluate(current: CurrentResult, rows: pd.DataFrame, scores: Floats) -> Evaluation | None:
+def _evaluate(
+    current: CurrentResult, rows: pd.DataFrame, scores: Floats, is_own: bool
+) -> Evaluation | None:
     likely, likely_positive = guess_truth(rows, current.result.dataset.roles)
     names = list(rows.columns)
     place = names.index(likely) if likely else None
@@ -78,38 +92,65 @@ def _evaluate(current: CurrentResult, rows: pd.DataFrame, scores: Floats) -> Eva
     is_positive, known = read_truth(rows[column], positive, negative)
     if not known.all():
         st.caption(f"Rows without a class are left out: {np.count_nonzero(~known):,}.")
-    return evaluate(scores[known], is_positive[known], current.choice.threshold)
+    chosen = "random" if is_own and known.all() else _how_chosen()
+    if chosen is None:
+        return None
+    return evaluate(scores[known], is_positive[known], current.choice.threshold, chosen)
+
+
+def _how_chosen() -> str | None:
+    """Nothing is preset, since a wrong guess would confirm figures that are far off."""
+    return st.radio(
+        "How were these rows chosen?",
+        DESIGNS,
+        index=None,
+        format_func=lambda name: DESIGNS[name].title,
+        help="Rows tell a figure only if they were chosen in a way that is fair to it.",
+    )
 
 
 def _show(evaluation: Evaluation, choice: Choice) -> None:
-    measured = {
-        "Precision": (
-            percent(evaluation.precision),
-            "Of the accepted rows, the share that is positive.",
-        ),
-        "Recall": (percent(evaluation.recall), "Of the positive rows, the share that is accepted."),
-        "F1": (f"{evaluation.f1:.3f}", help_for("f1")),
-        "Kappa": (f"{evaluation.kappa:.3f}", help_for("kappa")),
-        "AUC": (f"{evaluation.auc:.3f}", help_for("auc")),
-    }
-    with st.container(horizontal=True, border=True):
-        for title, (value, hint) in measured.items():
-            st.metric(title, value, help=hint, width="stretch")
+    design = evaluation.design(choice)
+    if doubt := evaluation.doubt(choice):
+        st.warning(plain(doubt), icon=":material/warning:")
+    if design.tells:
+        _metrics(evaluation, design)
+        st.caption(design.caveat)
+    else:
+        st.info(design.caveat)
+    if choice.background.hides_positives and F1 not in design.tells:
+        go_button("Check rows", "check")
     estimates, counts = evaluation_tables(evaluation, choice)
     beside, confusion = st.columns(2, gap="medium")
     with beside:
-        st.markdown("**Estimated beside true**", help=help_for("interval"))
+        kind = "Measured" if choice.measured else "Estimated"
+        st.markdown(f"**{kind} beside true**", help=help_for("interval"))
         st.table(estimates, border="horizontal")
-        st.caption(
-            "Precision and the share flagged carry over only to rows like the unlabeled ones."
-        )
     with confusion:
         st.markdown("**Confusion matrix**")
         st.table(counts, border="horizontal")
     roc, precision = st.columns(2, gap="medium")
-    with roc:
-        chart(figures.roc_figure(evaluation), "ROC curve", key="roc")
-    with precision:
-        chart(
-            figures.precision_recall_figure(evaluation), "Precision-recall curve", key="precision"
-        )
+    if RECALL in design.tells:
+        with roc:
+            chart(figures.roc_figure(evaluation), "ROC curve", key="roc")
+    if F1 in design.tells:
+        with precision:
+            curve = figures.precision_recall_figure(evaluation)
+            chart(curve, "Precision-recall curve", key="precision")
+
+
+def _metrics(evaluation: Evaluation, design: Design) -> None:
+    precision = "Of the accepted rows, the share that is positive."
+    recall = "Of the positive rows, the share that is accepted."
+    # Each with the figure that the rows must be able to tell for it to mean anything.
+    metrics = [
+        (PRECISION, "Precision", percent(evaluation.precision), precision),
+        (RECALL, "Recall", percent(evaluation.recall), recall),
+        (F1, "F1", f"{evaluation.f1:.3f}", help_for("f1")),
+        (F1, "Kappa", f"{evaluation.kappa:.3f}", help_for("kappa")),
+        (RECALL, "AUC", f"{evaluation.auc:.3f}", help_for("auc")),
+    ]
+    with st.container(horizontal=True, border=True):
+        for needed, title, value, hint in metrics:
+            if needed in design.tells:
+                st.metric(title, value, help=hint, width="stretch")

@@ -21,6 +21,7 @@ from occ_core.hosting.access import current_user
 from occ_core.searching.result import SearchResult
 from occ_core.searching.settings import Settings
 from occ_core.selection.criteria import PICK, PROBLEM
+from occ_core.store import rounds
 from occ_core.store.analyses import Store
 from occ_core.store.records import Analysis, Search, Status, View
 from occ_core.ui.text import message
@@ -96,6 +97,12 @@ def extend(grid: dict[str, Any]) -> None:
     """Queue a search that adds the models of `grid` to the result shown, and turn to it."""
     shown = _require_search()
     _turn_to(shown.analysis, store().extend(shown.analysis, grid, shown.number))
+
+
+def learn() -> None:
+    """Add a search that has learned from the checked rows, and turn to it."""
+    shown = _require_search()
+    _turn_to(shown.analysis, rounds.learn(store(), shown))
 
 
 @_as_callback()

@@ -14,7 +14,8 @@ from occ_core.searching.run import assemble, run_plan
 from occ_core.searching.settings import Settings
 from occ_core.selection.criteria import Criteria
 from occ_core.store.analyses import Store
-from tests.scenes import GRID, MARKUP, blobs, searched, source_of
+from occ_core.store.rounds import learn
+from tests.scenes import GRID, MARKUP, answer_truly, blobs, searched, source_of
 
 
 @pytest.fixture
@@ -44,6 +45,17 @@ def check_repeats(store, analysis, view):
     assert names["choice"] == criteria.choice(result.advisor)
     assert names["scored"].equals(result.scored(criteria.choice(result.advisor)))
     return code
+
+
+def test_the_snippet_repeats_answers_and_learning(store):
+    analysis, _ = searched(store)
+    answer_truly(store, analysis, 25)
+    assert "learned()" not in check_repeats(store, analysis, {})
+    for _ in range(2):
+        learn(store, store.search(analysis))
+        check_repeats(store, analysis, {})
+        answer_truly(store, analysis, 10)
+    assert check_repeats(store, analysis, {"goal": "recall"}).count("learned()") == 2
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,99 @@
+"""Rounds as spreadsheets, for field or lab work, and the list of all answers."""
+
+import pandas as pd
+import streamlit as st
+
+from occ_core.applying.output import write_scored
+from occ_core.checking.sheets import WORDS, read_sheet, write_sheet
+from occ_core.data.source import File
+from occ_core.errors import OccError
+from occ_core.reporting.checks import saved_line
+from occ_core.store.records import SavedAnswer
+from occ_core.store.rounds import replies_of
+from occ_core.ui.current import CurrentResult
+from occ_core.ui.downloads import Download, download_button, downloadable
+from occ_core.ui.text import file_stem, message, plain
+
+ANSWERS_SHOWN = 1000
+_UPLOADS, _RECEIPT = "sheet-uploads", "sheet-receipt"
+
+
+def sheet_button(current: CurrentResult, number: int, label: str) -> None:
+    ending = "xlsx" if current.result.dataset.options.sheet else "csv"
+    name = f"{file_stem(current.name)}-round-{number}.{ending}"
+    hint = "A spreadsheet for field or lab work. Fill in its column “answer”, and upload it here."
+    download_button(label, _sheet, name, help=hint, number=number)
+
+
+@downloadable
+def _sheet(download: Download, number: int) -> None:
+    log = download.current.answer_log
+    write_sheet(download.path, download.current.rows(), replies_of(log, number))
+    log.release(number)
+
+
+def upload_panel(current: CurrentResult) -> None:
+    key = f"sheet-{st.session_state.get(_UPLOADS, 0)}"
+
+    def save() -> None:
+        if (uploaded := st.session_state[key]) is None:
+            return
+        # A new key empties the uploader, so that the same file can be given again once corrected.
+        st.session_state[_UPLOADS] = st.session_state.get(_UPLOADS, 0) + 1
+        file = File(uploaded.name, uploaded.getvalue())
+        try:
+            sheet = read_sheet(file, current.result.dataset, current.rows())
+            line = saved_line(current.answer_log.save(sheet.replies))
+            receipt = True, plain(" ".join([line, *sheet.notes]))
+        except OccError as error:
+            receipt = False, message(error)
+        st.session_state[_RECEIPT] = current.search.analysis, *receipt
+
+    st.file_uploader(
+        "Upload answers: a downloaded round, or any of your rows with a column “answer”",
+        key=key,
+        on_change=save,
+        help="Write yes, no or cannot tell. Lines may be left blank, deleted or sorted. A sheet of "
+        "your own needs a column of your table that identifies each row.",
+    )
+    analysis, is_saved, text = st.session_state.get(_RECEIPT, (None, False, ""))
+    if analysis == current.search.analysis:
+        (st.success if is_saved else st.error)(text)
+
+
+def answers_panel(current: CurrentResult) -> None:
+    """The answers so far, the latest first."""
+    saved = _answered(current)
+    if not saved:
+        st.caption("No row has been checked yet.")
+        return
+    table = _answer_table(saved[: -ANSWERS_SHOWN - 1 : -1])
+    st.dataframe(table, height=280, hide_index=True, placeholder="", alt="The answers so far")
+    st.caption("To correct an answer, download them, change it and upload the file.")
+    download_button("Download answers", _all_answers, f"{file_stem(current.name)}-answers.csv")
+
+
+@downloadable
+def _all_answers(download: Download) -> None:
+    saved = _answered(download.current)
+    rows = download.current.rows().iloc[[each.answer.row for each in saved]]
+    write_scored(download.path, rows, _answer_table(saved))
+
+
+def _answered(current: CurrentResult) -> list[SavedAnswer]:
+    return [each for each in current.answer_log.saved() if each.answer.verdict is not None]
+
+
+def _answer_table(saved: list[SavedAnswer]) -> pd.DataFrame:
+    when = pd.to_datetime([each.answered for each in saved], unit="s")
+    table = {
+        "row": [each.answer.row + 1 for each in saved],
+        "answer": [WORDS[each.answer.verdict or 0] for each in saved],
+        "note": [each.note for each in saved],
+        "round": [each.answer.round for each in saved],
+        "chosen": ["drawn" if each.answer.is_drawn else "picked" for each in saved],
+        "chance_per_draw": [each.answer.chance for each in saved],
+        "answered_by": [each.who for each in saved],
+        "answered_utc": when.strftime("%Y-%m-%d %H:%M"),
+    }
+    return pd.DataFrame(table).dropna(axis="columns", how="all")
