@@ -18,6 +18,7 @@ NAMES = (
     "scoring",
     "selection",
     "coverage",
+    "reasons",
     "maps",
     "species",
 )

@@ -100,6 +100,16 @@ def build_parser() -> ArgumentParser:
     predict.add_argument(
         "--out", required=True, metavar="FILE", help="the input, plus each row's score and verdict"
     )
+    predict.add_argument(
+        "--reasons",
+        type=int,
+        choices=range(11),
+        nargs="?",
+        const=3,
+        default=0,
+        metavar="N",
+        help="add each row's N top reasons (3 if no number follows); far slower",
+    )
     _add_bands(predict)
     _add_reading(predict)
 

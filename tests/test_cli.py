@@ -95,3 +95,13 @@ def test_help_lists_the_catalogue_and_imports_no_numeric_library():
     assert "occ_core.errors" in imported
     assert not imported & {"numpy", "scipy", "pandas", "sklearn", "numba", "streamlit", "pyarrow"}
     assert all(name in run.stdout for name in occ.METHODS)
+
+
+def test_predict_adds_the_top_reasons(table, capsys):
+    search(capsys, *WHEAT, "--model", "m.occ")
+    assert main(["predict", "m.occ", "rows.csv", "--out", "scored.csv", "--reasons", "2"]) == 0
+    scored, added = pd.read_csv("scored.csv"), occ.load("m.occ").explain(table)
+    assert scored.columns[-2:].tolist() == ["reason_1", "reason_2"]
+    flagged = scored["accepted"] == 1
+    assert scored["reason_1"][flagged].str[:2].tolist() == added[flagged].idxmax(axis=1).tolist()
+    assert "not causes" in capsys.readouterr().err

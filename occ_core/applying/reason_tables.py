@@ -32,14 +32,17 @@ def reason_columns(count: int) -> list[str]:
     return [f"reason_{place + 1}" for place in range(count)]
 
 
-def top_reasons(
+def with_reasons(
+    verdicts: pd.DataFrame,
     model: Model,
     rows: pd.DataFrame,
-    accepted: pd.Series,
     count: int,
     progress: Callable[[float], object] | None = None,
 ) -> pd.DataFrame:
-    """For each row, the columns that push it furthest to its side of the threshold, in words."""
+    """`verdicts`, then the columns that push each row furthest to its side of the threshold."""
+    if not count:
+        return verdicts
+    accepted = verdicts["accepted"]
     texts = np.full((len(rows), count), None, dtype=object)
     for start in range(0, len(rows), ROWS_AT_ONCE):
         part = rows.iloc[start : start + ROWS_AT_ONCE]
@@ -58,7 +61,8 @@ def top_reasons(
                 )
         if progress:
             progress((start + len(part)) / len(rows))
-    return pd.DataFrame(texts, accepted.index, reason_columns(count), dtype="str")
+    reasons = pd.DataFrame(texts, verdicts.index, reason_columns(count), dtype="str")
+    return pd.concat([verdicts, reasons], axis=1)
 
 
 def _values(model: Model, rows: pd.DataFrame) -> pd.DataFrame:

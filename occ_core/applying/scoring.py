@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import IO
 
 import pandas as pd
 import pyarrow as pa
 
+from occ_core.data.limits import check_shape
+from occ_core.applying.reason_tables import reason_columns, with_reasons
 from occ_core.applying.drift import Drift
 from occ_core.applying.export import columns_of
 from occ_core.applying.model import Model
@@ -21,7 +24,7 @@ from occ_core.data.reading.delimited import ASSUMED
 from occ_core.data.reading.formats import name_of, open_cells, rereadable
 from occ_core.data.reading.notation import Notation
 from occ_core.data.reading.numbers import looks_like_number
-from occ_core.data.table import read_rows
+from occ_core.data.table import as_written
 from occ_core.data.wording import listed
 from occ_core.errors import OccError
 
@@ -31,14 +34,15 @@ class Summary:
     rows: int
     accepted: int
     notes: list[str]
-    options: ReadOptions  # how the file was read
 
 
 @dataclass(frozen=True, eq=False)
 class Scored:
     rows: pd.DataFrame  # with their values as they were
+    features: pd.DataFrame  # as the model read them
     verdicts: pd.DataFrame  # as `Model.apply` gives them
     notes: list[str]
+    options: ReadOptions  # how the file was read
 
 
 def score_file(
@@ -49,28 +53,34 @@ def score_file(
     progress: Callable[[float], object] | None = None,
     *,
     name: str | None = None,
+    reasons: int = 0,
 ) -> Summary:
     """Write every row and column of `source` to `out`, in order, plus those of `Model.apply`.
 
-    The file may be larger than memory. `progress` is told the share that is done.
+    The file may be larger than memory. `progress` is told the share that is done. `reasons`
+    is how many of its top reasons each row gets.
     """
-    rows = accepted = 0
+    added = [*COLUMNS, *reason_columns(reasons)]
+    rows, accepted, done = 0, 0, 0.0
     source, name = rereadable(source), name_of(source, name)
     options = _options_for(model, source, options, name)
     with open_cells(source, options, name, streamed=True) as cells:
         header = cells.header if cells.options.header is not False else cells.names
-        with open_output(out, scored_header(header, COLUMNS), cells.options, cells.geo) as write:
-            for batch, verdicts in _score_batches(model, cells):
+        with open_output(out, scored_header(header, added), cells.options, cells.geo) as write:
+            for batch, features, verdicts in _score_batches(model, cells):
                 if batch.is_footer:
                     # Among typed columns, the word "Total" would turn a column into text.
                     if ending_of(out) not in TYPED:
-                        write([*batch.columns, *[pa.nulls(len(batch.lines))] * len(COLUMNS)])
+                        write([*batch.columns, *[pa.nulls(len(batch.lines))] * len(added)])
                     continue
+                step = progress and partial(_report, progress, done, batch.share)
+                verdicts = with_reasons(verdicts, model, features, reasons, step)
                 write([*batch.columns, *columns_of(verdicts)])
+                done = batch.share
                 rows, accepted = rows + len(verdicts), accepted + int(verdicts["accepted"].sum())
                 if progress:
                     progress(batch.share)
-    return Summary(rows, accepted, cells.notes, cells.options)
+    return Summary(rows, accepted, cells.notes)
 
 
 def score_table(
@@ -79,13 +89,23 @@ def score_table(
     options: ReadOptions | None = None,
     name: str | None = None,
 ) -> Scored:
-    """The same in memory, for a file within the limits of `read_table`."""
+    """The same rows and verdicts in memory, for a table within the limits of `read_table`."""
     source, name = rereadable(source), name_of(source, name)
     options = _options_for(model, source, options, name)
-    rows = read_rows(source, options, name=name)
-    with open_cells(source, options, name) as cells:
-        parts = [verdicts for _, verdicts in _score_batches(model, cells)]
-    return Scored(rows, pd.concat(parts, ignore_index=True), cells.notes)
+    parts, count = [], 0
+    with open_cells(source, options, name, streamed=True) as cells:
+        for batch, features, verdicts in _score_batches(model, cells):
+            if not batch.is_footer:
+                count += len(verdicts)
+                check_shape(count, len(cells.names))
+                rows = as_written(dict(zip(cells.names, batch.columns, strict=True)))
+                parts.append((rows, features, verdicts))
+    rows, features, verdicts = (pd.concat(p, ignore_index=True) for p in zip(*parts, strict=True))
+    return Scored(rows, features, verdicts, cells.notes, cells.options)
+
+
+def _report(progress: Callable[[float], object], start: float, end: float, share: float) -> None:
+    progress(start + share * (end - start))
 
 
 def _options_for(
@@ -110,21 +130,21 @@ def _options_for(
     return options
 
 
-def _score_batches(model: Model, cells: Cells) -> Iterator[tuple[Batch, pd.DataFrame]]:
-    """Each batch with its verdicts. By the end, `cells.notes` is complete."""
+def _score_batches(model: Model, cells: Cells) -> Iterator[tuple[Batch, pd.DataFrame, pd.DataFrame]]:
+    """Each batch with the model's columns and the verdicts. By the end, `cells.notes` is complete."""
     places = _feature_places(model.features, cells)
     kinds = dict(zip(model.encoder.columns, model.encoder.kinds, strict=True))
     notation = Notation(cells.options, ReadOptions.from_dict(model.profile["options"]))
     drift = Drift(model)
     for batch in cells.batches:
         if batch.is_footer:
-            yield batch, pd.DataFrame()
+            yield batch, pd.DataFrame(), pd.DataFrame()
             continue
         columns = {name: batch.columns[place] for name, place in places.items()}
         frame = pd.DataFrame(read_columns(columns, kinds, notation, cells.place_in(batch.lines)))
         verdicts = model.apply(frame)
         drift.add(frame, verdicts)
-        yield batch, verdicts
+        yield batch, frame, verdicts
     if taken := [name for name in cells.header if name.strip().casefold() in COLUMNS]:
         cells.notes.append(f"The file's own {listed(taken)} comes out with input_ before its name.")
     cells.notes.extend([*notation.notes, *drift.notes()])

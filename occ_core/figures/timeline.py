@@ -40,7 +40,7 @@ def timeline_figure(timeline: Timeline, axis: str, height: int = 340) -> go.Figu
     longest = timeline.runs[np.argsort(-np.ptp(timeline.runs, axis=1))[:RUNS_SHOWN]]
     band = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
     band |= {"fillcolor": faded(NEGATIVE, 0.14), "line": {"width": 0}}
-    times = pd.Index(timeline.times)
+    times = timeline.times
     shapes = [band | {"x0": times[first], "x1": times[last]} for first, last in longest]
     cut = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "line": {"color": CHOICE}}
     shapes.append(cut | {"y0": timeline.threshold, "y1": timeline.threshold})

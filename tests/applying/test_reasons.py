@@ -8,7 +8,7 @@ import pytest
 import occ_core as occ
 from occ_core import figures
 from occ_core.applying import reasons
-from occ_core.applying.reason_tables import reasons_of_row, top_reasons
+from occ_core.applying.reason_tables import reasons_of_row, with_reasons
 from occ_core.applying.responses import responses_of
 from occ_core.applying.timeline import timeline_of
 from occ_core.applying.verdicts import verdicts
@@ -100,7 +100,7 @@ def test_reasons_are_told_in_the_users_names_and_units(plots):
     assert "<img" not in figures.reasons_figure(told.reset_index()).to_json().replace(
         "\\u003c", "<"
     )
-    top = top_reasons(model, rows, model.apply(rows)["accepted"], 2)["reason_1"]
+    top = with_reasons(model.apply(rows), model, rows, 2)["reason_1"]
     assert top[0].startswith("depth is 4.5 (+") and top[1].startswith("depth is -1.25 (-")
     assert pd.isna(top[2]) and reasons_of_row(model, rows[2:]).empty
 
@@ -132,5 +132,5 @@ def test_runs_of_alarms_are_found_in_time_order():
     status = np.array([0] * 9 + [1, 0, 0])
     order = np.random.default_rng(3).permutation(12)
     timeline = timeline_of(verdicts(scores[order], status[order], 0, -5, None), order, 0, False)
-    assert timeline.times[timeline.runs].tolist() == [[1, 3], [7, 11]]
+    assert timeline.times.to_numpy()[timeline.runs].tolist() == [[1, 3], [7, 11]]
     assert len(figures.timeline_figure(timeline, "Row").layout.shapes) == 3

@@ -59,7 +59,7 @@ def test_wavelengths_as_names_are_not_scored_as_a_row():
     dataset = dataset_of(frame)
     model = occ.search(dataset.X, dataset.y, methods=METHODS[:1]).fit()
     scored = score_table(model, to_csv(frame[["410", "400"]][:2]).encode())
-    np.testing.assert_allclose(scored.scores, model.score_samples(frame[:2]))
+    np.testing.assert_allclose(scored.verdicts["score"], model.score_samples(frame[:2]))
 
 
 def test_a_table_of_dissimilarities():
@@ -70,4 +70,4 @@ def test_a_table_of_dissimilarities():
     dataset = dataset_of(table, dissimilarities=True)
     assert (dataset.features, dataset.prototype_rows.tolist()) == (names, list(range(80)))
     model = occ.search(dataset.X, dataset.y, dissimilarities=True).fit()
-    assert (score_table(model, to_csv(table).encode()).accepted == frame["label"]).mean() > 0.85
+    assert (score_table(model, to_csv(table).encode()).verdicts["accepted"] == frame["label"]).mean() > 0.85
