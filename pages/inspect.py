@@ -8,6 +8,7 @@ import streamlit as st
 from occ_core.ui import inspect
 from occ_core.ui.answer import answer_bar, result_page
 from occ_core.ui.current import CurrentResult
+from occ_core.ui.reasons import responses_panel
 
 current = result_page("Inspect")
 answer_bar(current)
@@ -24,6 +25,7 @@ with boundary, st.container(horizontal=True, vertical_alignment="center"):
 
 panels: dict[str, Callable[[CurrentResult], None]] = {
     "Rows nearest the threshold": inspect.nearest_panel,
+    "Response curves": responses_panel,
     "Which columns matter": inspect.importance_panel,
     "Compare models side by side": partial(inspect.compare_panel, columns=columns),
     "Gallery of the front's models": inspect.gallery_panel,

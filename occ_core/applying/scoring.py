@@ -9,13 +9,13 @@ from typing import IO
 import pandas as pd
 import pyarrow as pa
 
-from occ_core.data.limits import check_shape
-from occ_core.applying.reason_tables import reason_columns, with_reasons
 from occ_core.applying.drift import Drift
 from occ_core.applying.export import columns_of
 from occ_core.applying.model import Model
 from occ_core.applying.output import TYPED, ending_of, open_output, scored_header
+from occ_core.applying.reason_tables import reason_columns, with_reasons
 from occ_core.applying.verdicts import COLUMNS
+from occ_core.data.limits import check_shape
 from occ_core.data.names import find_columns, match_columns
 from occ_core.data.options import ReadOptions
 from occ_core.data.reading.cells import Batch, Cells
@@ -130,8 +130,10 @@ def _options_for(
     return options
 
 
-def _score_batches(model: Model, cells: Cells) -> Iterator[tuple[Batch, pd.DataFrame, pd.DataFrame]]:
-    """Each batch with the model's columns and the verdicts. By the end, `cells.notes` is complete."""
+def _score_batches(
+    model: Model, cells: Cells
+) -> Iterator[tuple[Batch, pd.DataFrame, pd.DataFrame]]:
+    """Each batch with its features and verdicts. By the end, `cells.notes` is complete."""
     places = _feature_places(model.features, cells)
     kinds = dict(zip(model.encoder.columns, model.encoder.kinds, strict=True))
     notation = Notation(cells.options, ReadOptions.from_dict(model.profile["options"]))

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from occ_core.applying.verdicts import TOO_MANY_GAPS
+from occ_core.arrays import Bools, Floats, Ints
 from occ_core.data.names import match_columns
 from occ_core.data.reading.columns import as_strings, infer_columns, row_number
 from occ_core.data.reading.notation import Notation
-from occ_core.applying.verdicts import TOO_MANY_GAPS
-from occ_core.arrays import Bools, Floats, Ints
 
 # Even at one false alarm in ten rows, three in a row come once in a thousand by chance.
 SHORTEST_RUN = 3

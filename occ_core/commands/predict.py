@@ -2,11 +2,11 @@
 
 from argparse import Namespace
 
-from occ_core.applying.reasons import CAUTION
-from occ_core.errors import OccError
 from occ_core.applying.model_file import load
+from occ_core.applying.reasons import CAUTION
 from occ_core.applying.scoring import score_file
 from occ_core.commands.terminal import check_outputs, progress_line, read_options, tell
+from occ_core.errors import OccError
 from occ_core.geo.source import is_raster_name
 
 

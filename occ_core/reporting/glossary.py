@@ -118,6 +118,23 @@ GLOSSARY = {
         "How much puAuc falls on held-out rows when a column is shuffled. Columns that stand in "
         "for each other can each look unimportant.",
     ),
+    "noticed": Term(
+        "Column importance",
+        "How surely the model notices, on held-out rows, when one column moves by two standard "
+        "deviations. A column that others predict well is watched closely.",
+    ),
+    "reasons": Term(
+        "Reasons",
+        "How much each column raises or lowers this row's score, compared with typical rows. "
+        "Beside each value is the range that holds nine in ten of your positives.",
+    ),
+    "responses": Term(
+        "Response curves",
+        "The final model's score as one column changes, for the columns that it relies on most. "
+        "The line is the median over some of your positives, the band holds the middle half, and "
+        "the dashed line is the threshold. The bars show where your rows lie. These describe the "
+        "model, and are not causes.",
+    ),
     "puAuc": Term(
         "puAuc",
         "The chance that a positive scores above an unlabeled row; 0.5 is guessing. Hidden "

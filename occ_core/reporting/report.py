@@ -8,6 +8,7 @@ from plotly.offline import get_plotlyjs
 
 from occ_core import __version__, figures
 from occ_core.applying.model import Model
+from occ_core.applying.responses import responses_of
 from occ_core.figures.candidates import Candidates
 from occ_core.figures.scores import training_scores
 from occ_core.reporting import summary
@@ -59,8 +60,12 @@ def report(
         "histogram": figures.histogram_figure(scores, choice.threshold),
         "boundary": figures.boundary_figure(plane, surface, choice.threshold),
     }
+    responses = responses_of(model, result.dataset.X, result.dataset.y)
+    others = choice.background.wording.rows.capitalize()
+    curves = figures.response_figures(responses, choice.threshold, others)
+    charts |= {f"response-{place}": figure for place, figure in enumerate(curves)}
     if importance is not None:
-        charts["importance"] = figures.importance_figure(importance)
+        charts["importance"] = figures.importance_figure(importance, not choice.background.is_real)
     if evaluation and RECALL in evaluation.design(choice).tells:
         charts["roc"] = figures.roc_figure(evaluation)
     if evaluation and F1 in evaluation.design(choice).tells:
@@ -88,6 +93,7 @@ def report(
         evaluation=evaluation,
         tests=[table.to_html(border=0) for table in tests],
         code=code,
+        responses=GLOSSARY["responses"].text,
         glossary=[GLOSSARY[term] for term in (*(reading.term for reading in readings), *TERMS)],
         charts={name: figure.to_json() for name, figure in charts.items()},
         library=get_plotlyjs(),

@@ -106,9 +106,10 @@ def nearest_rows(y: Ints, scored: pd.DataFrame, threshold: float, count: int) ->
     return _first_unlabeled(y, np.abs(scored["score"].to_numpy() - threshold), count)
 
 
-def top_rows(y: Ints, scored: pd.DataFrame, count: int) -> Ints:
-    """The unlabeled rows with the highest scores."""
-    return _first_unlabeled(y, -scored["score"].to_numpy(), count)
+def top_rows(y: Ints, scored: pd.DataFrame, count: int, highest: bool = True) -> Ints:
+    """The unlabeled rows with the highest scores, or with the lowest."""
+    scores = scored["score"].to_numpy()
+    return _first_unlabeled(y, -scores if highest else scores, count)
 
 
 def with_scores(rows: pd.DataFrame, scored: pd.DataFrame, numbers: Ints) -> pd.DataFrame:

@@ -10,6 +10,7 @@ import streamlit as st
 
 from occ_core import figures
 from occ_core.applying.model import Model
+from occ_core.applying.responses import Response, responses_of
 from occ_core.figures.candidates import Candidates
 from occ_core.figures.parameters import method_title
 from occ_core.figures.planes import Plane, Surface
@@ -149,6 +150,10 @@ class CurrentResult:
             ("surface", columns),
             lambda: figures.surface_of(self.plane(columns), self.model().score_samples),
         )
+
+    def responses(self) -> list[Response]:
+        dataset = self.result.dataset
+        return self._of_model("responses", lambda: responses_of(self.model(), dataset.X, dataset.y))
 
     def importance(self) -> pd.DataFrame:
         return self._of_model("importance", lambda: self.result.importance(self.choice))

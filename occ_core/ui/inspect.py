@@ -4,11 +4,12 @@ import streamlit as st
 
 from occ_core import figures
 from occ_core.reporting import summary
-from occ_core.reporting.tables import heading, nearest_rows, with_scores
+from occ_core.reporting.tables import heading, nearest_rows
 from occ_core.selection.choice import percent
 from occ_core.ui.charts import chart
 from occ_core.ui.current import CurrentResult
 from occ_core.ui.picks import pick
+from occ_core.ui.reasons import own_rows, rows_table
 from occ_core.ui.text import help_for, plain
 from occ_core.ui.threshold import threshold_histogram
 
@@ -112,19 +113,16 @@ def nearest_panel(current: CurrentResult) -> None:
     with st.spinner("Reading the rows"):
         rows, scored = current.rows(), current.scored
     nearest = nearest_rows(current.result.dataset.y, scored, current.choice.threshold, NEAREST_ROWS)
-    st.dataframe(
-        with_scores(rows, scored, nearest),
-        hide_index=True,
-        placeholder="",
-        alt="The rows nearest the threshold",
-    )
+    rows_table(own_rows(current, "nearest", rows), nearest, "The rows nearest the threshold")
 
 
 def importance_panel(current: CurrentResult) -> None:
-    st.caption(help_for("importance"))
-    with st.spinner("Refitting each fold and shuffling its columns", show_time=True):
+    positives_only = not current.choice.background.is_real
+    st.caption(help_for("noticed" if positives_only else "importance"))
+    with st.spinner("Refitting each fold and changing its columns", show_time=True):
         importance = current.importance()
-    chart(figures.importance_figure(importance), "Importance of each column", key="importance")
+    figure = figures.importance_figure(importance, positives_only)
+    chart(figure, "Importance of each column", key="importance")
 
 
 def _model_card(card: CurrentResult, in_use: CurrentResult, section: str) -> None:

@@ -10,7 +10,7 @@ from occ_core import figures
 from occ_core.applying.model import Model
 from occ_core.applying.reason_tables import reasons_of_row
 from occ_core.applying.reasons import CAUTION
-from occ_core.applying.timeline import times_of, timeline_of
+from occ_core.applying.timeline import timeline_of, times_of
 from occ_core.arrays import Ints
 from occ_core.reporting.alarms import alarms_line
 from occ_core.reporting.tables import with_scores
@@ -40,13 +40,13 @@ def own_rows(current: CurrentResult, section: str, rows: pd.DataFrame) -> Listed
 
 def rows_table(listed: Listed, numbers: Ints, alt: str) -> None:
     """Some of the rows. Clicking one shows its reasons."""
-    clicked = st.dataframe(
+    clicked = st.container(key=f"rows-{listed.section}").dataframe(
         with_scores(listed.rows, listed.verdicts, numbers),
         height=min(320, 38 + 35 * len(numbers)),
         hide_index=True,
         placeholder="",
         # A selection is a place in the table, so it must not outlive the table's rows.
-        key=f"rows-{listed.section}-{hash((listed.version, numbers.tobytes()))}",
+        key=f"selected-{listed.section}-{hash((listed.version, numbers.tobytes()))}",
         on_select="rerun",
         selection_mode="single-cell",
         alt=alt,
@@ -61,7 +61,9 @@ def timeline_panel(listed: Listed, current: CurrentResult) -> None:
     """The score over time. Clicking a point shows its reasons."""
     choice, state = current.choice, f"moment-{listed.section}-{listed.version}"
     times, axis = times_of(listed.rows, current.result.dataset.roles.time)
-    timeline = timeline_of(listed.verdicts, times, choice.threshold, choice.background.hides_positives)
+    timeline = timeline_of(
+        listed.verdicts, times, choice.threshold, choice.background.hides_positives
+    )
     if not len(timeline.rows):
         return
     st.markdown(plain(alarms_line(timeline)))
@@ -95,8 +97,8 @@ def reasons_input(key: str) -> int:
     wanted = st.checkbox(
         "Add the top reasons",
         key=f"with-reasons-{key}",
-        help=f"The {REASONS_IN_DOWNLOADS} columns that weigh most in each row's verdict. This takes "
-        f"some seconds for every thousand rows. {CAUTION}",
+        help=f"The {REASONS_IN_DOWNLOADS} columns that weigh most in each row's verdict. "
+        f"This takes some seconds for every thousand rows. {CAUTION}",
     )
     return REASONS_IN_DOWNLOADS if wanted else 0
 

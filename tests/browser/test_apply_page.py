@@ -57,7 +57,7 @@ def test_a_labeled_file_is_evaluated_and_reported_offline(page, new_page, model,
     reader, requests = new_page(offline=True), []
     reader.on("request", lambda request: requests.append(request.url))
     reader.goto(file.as_uri())
-    expect(reader.locator(".js-plotly-plot .cartesianlayer")).to_have_count(5)
+    expect(reader.locator(".js-plotly-plot .cartesianlayer")).to_have_count(7)
     expect(reader.locator("h1")).to_have_text(MARKUP)
     expect(reader.locator("#boundary .ytitle")).to_have_text(COLUMNS[1])
     expect(reader.locator("pre")).to_contain_text("result.choose(model=2, threshold=0.25)")

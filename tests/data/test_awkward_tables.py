@@ -70,4 +70,6 @@ def test_a_table_of_dissimilarities():
     dataset = dataset_of(table, dissimilarities=True)
     assert (dataset.features, dataset.prototype_rows.tolist()) == (names, list(range(80)))
     model = occ.search(dataset.X, dataset.y, dissimilarities=True).fit()
-    assert (score_table(model, to_csv(table).encode()).verdicts["accepted"] == frame["label"]).mean() > 0.85
+    assert (
+        score_table(model, to_csv(table).encode()).verdicts["accepted"] == frame["label"]
+    ).mean() > 0.85
