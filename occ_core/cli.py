@@ -201,6 +201,7 @@ def _add_check(parser: ArgumentParser) -> None:
     add("--goal", metavar="NAME[=N]", help="as for `occ search`; default: the dashboard's choice")
     add("--width", type=float, default=0.1, help="the wanted width of recall's interval")
     add("--model", metavar="OUT.occ", help="save the chosen model")
+    add("--map", metavar="OUT.tif", help="save the map, if the analysis is of rasters")
     add("--json", action="store_true", help="print one JSON object")
 
 

@@ -7,6 +7,7 @@ from occ_core.ui.answer import answer_card, go_button, result_page
 from occ_core.ui.check.paper import answers_panel, upload_panel
 from occ_core.ui.check.results import learning_panel, progress_panel
 from occ_core.ui.check.rounds import round_panel
+from occ_core.ui.map_figures import area_panel
 
 current = result_page("Check", findings=False)
 if not current.result.dataset.unlabeled:
@@ -28,5 +29,6 @@ with rows:
             answers_panel(current)
 with results:
     answer_card(current, offer_check=False)
+    area_panel(current)
     learning_panel(current)
     progress_panel(current)

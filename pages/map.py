@@ -7,6 +7,7 @@ from occ_core.ui.map import panels
 from occ_core.ui.map.canvas import canvas
 from occ_core.ui.map.other_scene import held_scene, other_scene_line, other_scene_panel
 from occ_core.ui.map.subject import SceneMap, subject_of
+from occ_core.ui.map_figures import area_panel, habitat_panel
 from occ_core.ui.text import showing_refusals
 
 current = result_page("Map")
@@ -40,6 +41,7 @@ with st.container(), showing_refusals():
             panels.chosen_panel(subject, chosen)
 with st.container():
     if not other:
-        panels.figures_panel(current)
+        area_panel(current)
+        habitat_panel(current)
 with st.expander("Map another scene", icon=":material/add_photo_alternate:"):
     other_scene_panel(current)

@@ -21,6 +21,7 @@ from occ_core.data.options import ReadOptions
 from occ_core.data.source import File
 from occ_core.data.wording import counted, listed, quoted
 from occ_core.errors import OccError
+from occ_core.geo.source import is_points_name
 
 ANSWER, NOTE = "answer", "note"
 WORDS = {YES: "yes", NO: "no", CANNOT_TELL: "cannot tell"}
@@ -68,6 +69,7 @@ def write_sheet(
 
 def read_sheet(file: File, dataset: Dataset, table: pd.DataFrame) -> FilledSheet:
     """The answers in a sheet of any rows of `table`, in any order. One bad line refuses all."""
+    file = _as_table(file)
     sheet = file.rows()
     columns = match_columns([ANSWER, NOTE], sheet.columns.tolist())
     if ANSWER not in columns:
@@ -97,11 +99,20 @@ def read_sheet(file: File, dataset: Dataset, table: pd.DataFrame) -> FilledSheet
 def holds_answers(file: File) -> bool:
     """Whether this is a table with anything written in its column of answers."""
     try:
-        sheet = file.rows()
+        sheet = _as_table(file).rows()
     except OccError:
         return False
     column = match_columns([ANSWER], sheet.columns.tolist()).get(ANSWER)
     return column is not None and bool((_texts(sheet[column]) != "").any())
+
+
+def _as_table(file: File) -> File:
+    """A round that was answered in a GIS comes back as points."""
+    if not is_points_name(file.name):
+        return file
+    from occ_core.geo.point_files import attributes_as_table  # here, since it loads GDAL
+
+    return attributes_as_table(file)
 
 
 def _texts(column: pd.Series) -> np.ndarray:

@@ -14,6 +14,7 @@ from occ_core.commands.terminal import check_outputs, goal_of, read_options
 from occ_core.data.source import File
 from occ_core.data.wording import counted, quoted
 from occ_core.errors import OccError
+from occ_core.geo.source import MapSource, is_points_name, is_raster_name
 from occ_core.reporting import summary
 from occ_core.reporting.checks import (
     Tally,
@@ -40,7 +41,12 @@ def run(args: Namespace) -> None:
     dataset, log = store.dataset(analysis), store.answer_log(analysis)
     if not dataset.unlabeled:
         raise OccError(NOTHING_TO_CHECK)
-    rows = store.source(analysis).rows() if args.answers or args.out else pd.DataFrame()
+    source, as_points = store.source(analysis), is_points_name(args.out or "")
+    if as_points and not (count and dataset.coordinates is not None):
+        raise OccError("Only a round of rows that have coordinates can be saved as points.")
+    if args.map and not (isinstance(source, MapSource) and is_raster_name(args.map)):
+        raise OccError("--map needs an analysis of rasters, and a name that ends in .tif.")
+    rows = source.rows() if args.answers or args.out else pd.DataFrame()
     if args.out and Path(args.out).is_file():
         _protect_answers(store, analysis, File.from_path(args.out), rows)
 
@@ -61,7 +67,13 @@ def run(args: Namespace) -> None:
 
     if count:
         dealt = deal_top(log, result, choice, count) if args.top else deal_drawn(log, result, count)
-        write_sheet(args.out, rows, replies := replies_of(log, dealt))
+        replies = replies_of(log, dealt)
+        if as_points:
+            from occ_core.checking.points import write_round_points  # here, since it loads GDAL
+
+            write_round_points(Path(args.out), source, dataset, replies)
+        else:
+            write_sheet(args.out, rows, replies)
         done.append(
             f"Wrote round {dealt}, of {counted(len(replies), 'row')}, to {quoted(args.out)}. "
             "Fill in its column 'answer' with yes, no or cannot tell. Then use --answers."
@@ -70,13 +82,19 @@ def run(args: Namespace) -> None:
         write_scored(args.out, rows, with_known_positives(result.scored(choice), dataset))
     if args.model:
         result.fit(choice).save(args.model)
+    map_lines, map_figures = list[str](), dict[str, Any]()
+    if isinstance(source, MapSource):
+        from occ_core.commands.maps import report_map
+
+        map_lines, map_figures = report_map(source, result, choice, args.map)
 
     if args.json:
         place = {"analysis": analysis, "search": number, "notes": done}
         tally = {"answers": asdict(Tally.of(log.answers()))}
-        print(json.dumps(place | tally | _summary(result, choice, args.width), default=str))
+        figures = _summary(result, choice, args.width) | map_figures
+        print(json.dumps(place | tally | figures, default=str))
     else:
-        print(*done, *_report(result, choice, args.width), sep="\n")
+        print(*done, *_report(result, choice, args.width), *map_lines, sep="\n")
 
 
 def _check_arguments(args: Namespace, count: int | None) -> None:
@@ -86,8 +104,8 @@ def _check_arguments(args: Namespace, count: int | None) -> None:
         raise OccError("Say which file to write the round to.", "out")
     if not 0 < args.width < 1:
         raise OccError("--width must lie between 0 and 1, like 0.1 for 10 points.")
-    check_outputs([args.out, args.model], [args.answers])
-    if args.out:
+    check_outputs([args.out, args.model, args.map], [args.answers])
+    if args.out and not is_points_name(args.out):
         check_format(args.out)
 
 

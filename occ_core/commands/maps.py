@@ -1,4 +1,4 @@
-"""What `occ search` and `occ predict` do when they are given rasters. Loading this loads GDAL."""
+"""What the commands do for rasters. Loading this loads GDAL."""
 
 from argparse import Namespace
 from dataclasses import asdict
@@ -7,11 +7,12 @@ from typing import Any
 from occ_core.applying.bands import BandMapping
 from occ_core.applying.maps import MapSummary, write_map
 from occ_core.applying.model import Model
+from occ_core.checking.area import measure_map
 from occ_core.commands.terminal import progress_line, read_options, tell
 from occ_core.errors import OccError
 from occ_core.geo.building import build_source, given_files
 from occ_core.geo.source import MapOptions, MapSource, is_raster_name
-from occ_core.reporting.maps import habitat_measures
+from occ_core.reporting.maps import area_measures, habitat_measures
 from occ_core.searching.result import SearchResult
 from occ_core.selection.choice import Choice
 
@@ -46,19 +47,27 @@ def scene_source(args: Namespace) -> MapSource:
     return build_source(given, progress_line("Reading the scene")).with_small_scene()
 
 
-def finish_search(
-    args: Namespace, source: MapSource, result: SearchResult, choice: Choice
+def report_map(
+    source: MapSource,
+    result: SearchResult,
+    choice: Choice,
+    out: str | None,
+    scheduler: str | None = None,
 ) -> tuple[list[str], dict[str, Any]]:
     """Write the map if one is wanted. Returns lines for the terminal, and the same for JSON."""
-    measures = habitat_measures(result, choice)
-    lines = [f"{m.title}: {m.text} ({m.detail})" for m in measures]
-    figures: dict[str, Any] = {m.name: m.value for m in measures}
-    if args.map:
-        summary = _write(result.fit(choice), source, args.map, None, args.scheduler)
+    habitat, (area, remark) = (
+        habitat_measures(result, choice),
+        area_measures(source, result, choice),
+    )
+    lines = [f"{each.title}: {each.text} ({each.detail})" for each in habitat + area]
+    figures: dict[str, Any] = {each.name: each.value for each in habitat}
+    figures["area"] = asdict(measure_map(source, result, choice)) if area else None
+    if out:
+        summary = _write(result.fit(choice), source, out, None, scheduler)
         tell(*(note for note in summary.notes if note not in source.notes))
         lines.append(summary.sentence)
         figures["map"] = asdict(summary)
-    return lines, figures
+    return [*lines, remark], figures
 
 
 def predict_map(args: Namespace, model: Model) -> None:

@@ -64,10 +64,10 @@ def run(args: Namespace) -> None:
         analysis = created
     map_lines, map_figures = list[str](), dict[str, Any]()
     if isinstance(source, MapSource):
-        from occ_core.commands.maps import finish_search
+        from occ_core.commands.maps import report_map
 
         with _noting_failure(failures):
-            map_lines, map_figures = finish_search(args, source, result, choice)
+            map_lines, map_figures = report_map(source, result, choice, args.map, args.scheduler)
     if args.json:
         print(json.dumps(_summary(analysis, result, choice, remarks) | map_figures))
     else:

@@ -52,5 +52,7 @@ def write_points(path: Path, table: pd.DataFrame, points: Floats, crs: CRS | Non
 
 
 def attributes_as_table(file: File) -> File:
+    if file.name.lower().endswith(".gpx"):
+        raise OccError("A GPX file holds no answers. Write them in the round's spreadsheet.")
     attributes = read_shapes([file], MapOptions()).attributes
     return File(file.name + ".csv", attributes.to_csv(index=False).encode())

@@ -174,3 +174,7 @@ def portable(source: Source) -> Source:
 
 def is_raster_name(name: str) -> bool:
     return name.lower().endswith(RASTER_SUFFIXES)
+
+
+def is_points_name(name: str) -> bool:
+    return Path(name).suffix.lower() in POINT_FORMATS

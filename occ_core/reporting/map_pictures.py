@@ -84,7 +84,10 @@ def surroundings(source: MapSource, dataset: Dataset, rows: Sequence[int]) -> li
     """For each row, `pictures` of its pixel's surroundings and a `caption`. They show nothing of
     the model's verdict, which would sway the answer."""
     assert dataset.coordinates is not None
-    scene = scene_of(source.given)
+    try:
+        scene = scene_of(source.given)
+    except OccError as error:
+        return [{"caption": f"The pixel cannot be shown. {error}"}] * len(rows)
     shown, sampled = composites(scene), source.file.table().frame
     limits = {title: colour_limits(sampled[b].to_numpy(float).T) for title, b in shown.items()}
     places = scene.grid.places(dataset.coordinates[list(rows)])

@@ -12,6 +12,7 @@ from occ_core.errors import OccError
 from occ_core.numerics.cuts import reaches
 from occ_core.selection.choice import Choice, percent
 from occ_core.selection.estimate import proportion
+from occ_core.selection.habitat import true_skill
 
 RECALL, FLAGGED, PRECISION = "Recall (TPR)", "Rows flagged (PPP)", "Precision"
 SHARE, F1 = "Share of positives", "F1"
@@ -69,6 +70,16 @@ class Evaluation:
     roc: pd.DataFrame  # fpr, tpr
     precision_recall: pd.DataFrame  # recall, precision
     chosen: str | None = None  # a key of `DESIGNS`, if the user has said how the rows were chosen
+
+    @property
+    def omission(self) -> float:
+        return 1 - self.recall
+
+    @property
+    def tss(self) -> float:
+        """The true skill statistic."""
+        negatives = self.confusion.loc["negative"]
+        return true_skill(self.recall, float(negatives["accepted"] / max(negatives.sum(), 1)))
 
     def looks_random(self, choice: Choice) -> bool:
         """Whether about the same share of these rows is flagged as of the unlabeled ones."""

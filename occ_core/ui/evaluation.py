@@ -149,6 +149,7 @@ def _metrics(evaluation: Evaluation, design: Design) -> None:
         (F1, "F1", f"{evaluation.f1:.3f}", help_for("f1")),
         (F1, "Kappa", f"{evaluation.kappa:.3f}", help_for("kappa")),
         (RECALL, "AUC", f"{evaluation.auc:.3f}", help_for("auc")),
+        (RECALL, "TSS", f"{evaluation.tss:.3f}", "Sensitivity + specificity − 1."),
     ]
     with st.container(horizontal=True, border=True):
         for needed, title, value, hint in metrics:

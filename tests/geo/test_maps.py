@@ -3,22 +3,27 @@ import json
 import subprocess
 import sys
 from types import SimpleNamespace
+from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
+import pyogrio
 import pytest
 import rasterio
+import shapely
 
 import occ_core as occ
 from occ_core.applying.maps import Mapper
 from occ_core.applying.preview import Patch, Scored, Tally
 from occ_core.archive import read_archive, write_archive
+from occ_core.checking.points import write_round_points
+from occ_core.checking.sheets import Reply
 from occ_core.cli import main
 from occ_core.reporting.snippet import snippet
 from occ_core.selection.criteria import Criteria
 from occ_core.store.analyses import Store
 from occ_core.store.transfer import export_analysis, import_analysis
-from tests.geo.files import square, write_raster, write_shapes
+from tests.geo.files import NORTH, UTM, in_degrees, square, write_raster, write_shapes
 
 METHODS = ["gauss_dd", "logistic"]
 
@@ -159,3 +164,40 @@ def test_tables_need_no_gdal():
         "sys.exit(bool({'rasterio', 'pyogrio', 'shapely'} & set(sys.modules)))"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_round_goes_to_a_gis_and_its_answers_measure_the_area(study, tmp_path, capsys):
+    store, todo = Store(), tmp_path / "todo.gpkg"
+    analysis = store.create(study.source)
+    store.save_result(analysis, study.result)
+    assert main(["check", analysis, "--draw", "60", "--out", str(todo)]) == 0
+    about, _, points, columns = pyogrio.raw.read(todo)
+    assert about["crs"] == UTM
+    in_marsh = shapely.get_y(shapely.from_wkb(points)) > NORTH - 200
+    columns[1][:] = np.where(in_marsh, "yes", "no")
+    pyogrio.raw.write(
+        todo, points, columns, about["fields"], layer="checks", crs=UTM, geometry_type="Point"
+    )
+    assert main(["check", analysis, "--draw", "5", "--out", str(todo)]) == 2  # not saved yet
+    capsys.readouterr()
+    assert main(["check", analysis, "--answers", str(todo), "--json"]) == 0
+    area = json.loads(capsys.readouterr().out)["area"]
+    assert 8 < area["hectares"]["low"] < 9.99 < area["hectares"]["high"] < 12
+    assert area["users_accuracy"]["value"] > 0.85 and area["producers_accuracy"]["value"] > 0.7
+
+
+def test_a_gps_gets_named_points_in_degrees(study, tmp_path):
+    dataset, rows = study.result.dataset, [100, 1500]
+    write_round_points(
+        tmp_path / "a.gpx", study.source, dataset, [Reply(row, None) for row in rows]
+    )
+    points = ElementTree.parse(tmp_path / "a.gpx").findall("{*}wpt")
+    assert [point.findtext("{*}name") for point in points] == ["101", "1501"]
+    expected = shapely.get_coordinates(in_degrees(shapely.points(dataset.coordinates[rows])))
+    found = [[float(point.get(axis)) for axis in ("lon", "lat")] for point in points]
+    np.testing.assert_allclose(found, expected, atol=1e-7)
+
+
+def test_no_area_is_claimed_without_checks(study):
+    with pytest.raises(occ.OccError, match="Check a few"):
+        occ.measure_map(study.source, study.result)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from occ_core.selection.evaluation import evaluate
 from occ_core.selection.habitat import boyce_index
 
 
@@ -18,3 +19,8 @@ def test_the_boyce_index_of_three_levels_worked_by_hand():
     presences = np.repeat([0.0, 0.5, 1.0], [3, 1, 6])
     assert boyce_index(presences, np.array([0.0, 0.5, 1.0])) == pytest.approx(0.5)
     assert np.isnan(boyce_index(np.ones(5), np.ones(9)))
+
+
+def test_tss_and_omission_of_a_test_against_labels():
+    found = evaluate([3, 2, 1, 0, 2, 0, 0, 0, 0], [1, 1, 1, 1, 0, 0, 0, 0, 0], threshold=0.5)
+    assert (found.omission, found.tss) == pytest.approx((1 / 4, 3 / 4 + 4 / 5 - 1))

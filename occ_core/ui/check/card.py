@@ -10,6 +10,7 @@ from occ_core.data.labels import POSITIVE
 from occ_core.data.levels import loose
 from occ_core.data.reading.columns import as_strings
 from occ_core.data.roles import Roles
+from occ_core.geo.source import MapSource
 from occ_core.store.records import SavedAnswer
 from occ_core.store.sql_rows import MAX_NOTE
 from occ_core.ui.charts import web_file
@@ -44,7 +45,14 @@ def row_card(current: CurrentResult, number: int) -> None:
 def _displays(current: CurrentResult, positions: Sequence[int]) -> list[dict[str, Any]]:
     """For each row, what `showRow` in check.js draws of it."""
     columns = [as_strings(each).to_pylist() for each in columns_of(current.rows().iloc[positions])]
-    return [{"cells": [cell or "" for cell in cells]} for cells in zip(*columns, strict=True)]
+    displays = [{"cells": [cell or "" for cell in cells]} for cells in zip(*columns, strict=True)]
+    source = current.store.source(current.search.analysis)
+    if not isinstance(source, MapSource):
+        return displays
+    from occ_core.reporting.map_pictures import surroundings  # here, since it loads GDAL
+
+    around = surroundings(source, current.result.dataset, positions)
+    return [cells | pictures for cells, pictures in zip(displays, around, strict=True)]
 
 
 def _row(saved: SavedAnswer, user: str | None) -> dict[str, Any]:

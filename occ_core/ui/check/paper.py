@@ -25,6 +25,27 @@ def sheet_button(current: CurrentResult, number: int, label: str) -> None:
     download_button(label, _sheet, name, help=hint, number=number)
 
 
+def points_buttons(current: CurrentResult, number: int) -> None:
+    if current.result.dataset.coordinates is None:
+        return
+    stem = f"{file_stem(current.name)}-round-{number}"
+    with st.popover("As points", icon=":material/pin_drop:"):
+        hint = "Fill in its column “answer” in your GIS, and upload it here."
+        download_button("GeoPackage, for a GIS", _points, f"{stem}.gpkg", help=hint, number=number)
+        hint = "Each point is named by its row in the round's spreadsheet."
+        download_button("GPX, for a GPS", _points, f"{stem}.gpx", help=hint, number=number)
+
+
+@downloadable
+def _points(download: Download, number: int) -> None:
+    from occ_core.checking.points import write_round_points  # here, since it loads GDAL
+
+    current, source = download.current, download.store.source(download.analysis)
+    replies = replies_of(current.answer_log, number)
+    write_round_points(download.path, source, current.result.dataset, replies)
+    current.answer_log.release(number)
+
+
 @downloadable
 def _sheet(download: Download, number: int) -> None:
     log = download.current.answer_log

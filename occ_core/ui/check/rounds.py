@@ -10,7 +10,7 @@ from occ_core.store.records import OpenRound
 from occ_core.store.rounds import deal_drawn, deal_top
 from occ_core.ui.check.card import row_card
 from occ_core.ui.check.holding import held_round, hold, is_held, set_aside
-from occ_core.ui.check.paper import sheet_button
+from occ_core.ui.check.paper import points_buttons, sheet_button
 from occ_core.ui.current import CurrentResult
 from occ_core.ui.text import plain, showing_refusals
 
@@ -71,6 +71,7 @@ def _dealing(current: CurrentResult, finished: int | None) -> None:
 def _round_actions(current: CurrentResult, number: int) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         sheet_button(current, number, "Download this round")
+        points_buttons(current, number)
         if truth := current.result.dataset.roles.truth:
             label = plain(f"Answer the rest from “{truth}”")
             hint = (
@@ -112,3 +113,4 @@ def _open_round(current: CurrentResult, other: OpenRound, own: int | None) -> No
             st.button(label, key=f"take-{other.number}", type="tertiary", on_click=take_up)
         if not is_busy:
             sheet_button(current, other.number, f"Download round {other.number}")
+            points_buttons(current, other.number)

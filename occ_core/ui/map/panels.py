@@ -7,14 +7,11 @@ import streamlit as st
 
 from occ_core.applying.preview import pixel_row
 from occ_core.geo.colours import composites
-from occ_core.geo.source import MapSource
-from occ_core.reporting.maps import Measure, area_measures, habitat_measures
 from occ_core.selection.choice import percent
-from occ_core.ui.current import CurrentResult
 from occ_core.ui.downloads import download_button
 from occ_core.ui.map import payloads
 from occ_core.ui.map.subject import OtherScene, PointMap, SceneMap
-from occ_core.ui.text import file_stem, plain
+from occ_core.ui.text import file_stem
 
 OWN_CHOICE = "Choose the bands"
 
@@ -85,28 +82,3 @@ def outside_note(subject: SceneMap | PointMap) -> None:
             "order and units.",
             icon=":material/warning:",
         )
-
-
-def figures_panel(current: CurrentResult) -> None:
-    source = current.store.source(current.search.analysis)
-    if isinstance(source, MapSource):
-        st.subheader("Area and accuracy", anchor=False)
-        measures, remark = area_measures(source, current.result, current.choice)
-        measures_row(measures)
-        st.caption(plain(remark))
-    if measures := habitat_measures(current.result, current.choice):
-        st.subheader("As a model of habitat", anchor=False)
-        measures_row(measures)
-
-
-def measures_row(measures: list[Measure]) -> None:
-    if measures:
-        with st.container(horizontal=True, border=True):
-            for each in measures:
-                st.metric(
-                    each.title,
-                    each.text,
-                    help=each.help,
-                    delta_description=each.detail,
-                    width="stretch",
-                )

@@ -46,7 +46,9 @@ class SceneMap:
 
     @cached_property
     def mapper(self) -> Mapper:
-        opened = self.current.kept(("mapper", self.content), self.open_mapper, large=True)
+        opened = self.current.kept(
+            ("mapper", self.content), self.open_mapper, large=True, fixed=True
+        )
         return replace(opened, model=self.current.model())
 
     @property
@@ -56,7 +58,9 @@ class SceneMap:
     @property
     def overview(self) -> Patch:
         scene = self.mapper.backdrop
-        return self.current.kept(("overview", self.key), lambda: Patch.of(scene), large=True)
+        return self.current.kept(
+            ("overview", self.key), lambda: Patch.of(scene), large=True, fixed=True
+        )
 
     @property
     def scored(self) -> Scored:
@@ -72,7 +76,7 @@ class SceneMap:
             scored = Scored.of(self.mapper, self.overview)
             return scored, Tally.of(scored)
 
-        return self.current.kept(("scored map", self.content), score, large=True)
+        return self.current.kept(("scored map", self.content), score, large=True, fixed=True)
 
 
 @dataclass(frozen=True)
@@ -81,7 +85,8 @@ class PointMap:
 
     @cached_property
     def points(self) -> Points:
-        return self.current.kept("points", lambda: Points.of(self.current.result.dataset), True)
+        dataset = self.current.result.dataset
+        return self.current.kept("points", lambda: Points.of(dataset), large=True, fixed=True)
 
     @cached_property
     def content(self) -> str:

@@ -23,6 +23,12 @@ function showRow(find, row, columns) {
   })
   find(".cells").replaceChildren(...cells)
   find(".note").value = row.note
+  const pictures = Object.entries(row.pictures ?? {}).map(([title, src]) =>
+    Object.assign(element("img", ""), { src, title, alt: `The pixel's surroundings. ${title}` }),
+  )
+  find(".surroundings").hidden = !row.caption
+  find(".surroundings div").replaceChildren(...pictures)
+  find(".surroundings figcaption").textContent = row.caption ?? ""
 }
 
 // The server's answers replace ours, unless it read them before it got our latest.
