@@ -9,6 +9,7 @@ from plotly.offline import get_plotlyjs
 from occ_core import __version__, figures
 from occ_core.applying.model import Model
 from occ_core.applying.responses import responses_of
+from occ_core.data.source import Source
 from occ_core.figures.candidates import Candidates
 from occ_core.figures.scores import training_scores
 from occ_core.reporting import summary
@@ -45,8 +46,11 @@ def report(
     importance: pd.DataFrame | None = None,
     evaluation: Evaluation | None = None,
     code: str | None = None,
+    source: Source | None = None,
 ) -> str:
     """The HTML. Pass the fitted `model` and the `candidates` if you have them.
+
+    With the `source` of a scene, the report shows its map.
 
     It holds no table of rows, but its picture of the boundary shows a sample of them as points.
     """
@@ -73,6 +77,11 @@ def report(
     checks = findings_of_checks(result, choice)
     if checks:
         charts["narrowing"] = figures.narrowing_figure(checks.history)
+    on_map = None
+    if result.dataset.coordinates is not None:
+        from occ_core.reporting.map_pictures import map_section  # here, since it loads GDAL
+
+        on_map = map_section(source, result, choice, model)
     readings = summary.readings(choice)
     tests = evaluation_tables(evaluation, choice) if evaluation else ()
     pages = Environment(loader=PackageLoader("occ_core.reporting", "."), autoescape=True)
@@ -93,6 +102,7 @@ def report(
         evaluation=evaluation,
         tests=[table.to_html(border=0) for table in tests],
         code=code,
+        map=on_map,
         responses=GLOSSARY["responses"].text,
         glossary=[GLOSSARY[term] for term in (*(reading.term for reading in readings), *TERMS)],
         charts={name: figure.to_json() for name, figure in charts.items()},

@@ -64,6 +64,7 @@ def _report(download: Download, importance: bool) -> None:
         importance=current.importance() if importance else None,
         evaluation=download.held,
         code=_code(current),
+        source=current.store.source(current.search.analysis),
     )
     download.path.write_text(page, encoding="utf-8")
 

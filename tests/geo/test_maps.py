@@ -19,6 +19,8 @@ from occ_core.archive import read_archive, write_archive
 from occ_core.checking.points import write_round_points
 from occ_core.checking.sheets import Reply
 from occ_core.cli import main
+from occ_core.geo.wording import area_text
+from occ_core.reporting.report import report
 from occ_core.reporting.snippet import snippet
 from occ_core.selection.criteria import Criteria
 from occ_core.store.analyses import Store
@@ -201,3 +203,10 @@ def test_a_gps_gets_named_points_in_degrees(study, tmp_path):
 def test_no_area_is_claimed_without_checks(study):
     with pytest.raises(occ.OccError, match="Check a few"):
         occ.measure_map(study.source, study.result)
+
+
+def test_the_report_holds_the_map_and_its_area(study, tmp_path):
+    summary = occ.write_map(study.model, study.source, tmp_path / "m.tif")
+    page = report(study.result, source=study.source)
+    assert '<img src="data:image/png' in page and "Boyce index" in page
+    assert f"The map flags {area_text(summary.accepted_hectares)} of" in page
