@@ -1,7 +1,9 @@
 FROM python:3.11-slim
 
 # scikit-learn's and Numba's wheels bring their own libraries, so nothing else is installed.
-RUN useradd --create-home --uid 1000 occ && install -d -o occ -g occ -m 700 /data
+# The home folder is where the server starts, also for another user given by `docker run --user`.
+RUN useradd --create-home --uid 1000 occ && chmod 755 /home/occ \
+    && install -d -o occ -g occ -m 700 /data
 
 COPY requirements.txt /tmp/source/
 RUN pip install --no-cache-dir -r /tmp/source/requirements.txt

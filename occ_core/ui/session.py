@@ -6,8 +6,9 @@ or bind widgets to it; they call `set_view`.
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import wraps
 from pathlib import Path
 from typing import Any, NoReturn
 from urllib.parse import urlencode, urljoin
@@ -36,6 +37,25 @@ def _as_callback() -> Iterator[None]:
         yield
     except OccError as error:
         st.toast(message(error), icon=":material/error:", duration="long")
+
+
+def fragment(
+    run_every: float | None = None,
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """`st.fragment`, which reruns without the page and so has to check the user's right itself."""
+
+    def decorate(draw: Callable[..., None]) -> Callable[..., None]:
+        @wraps(draw)
+        def checked(*arguments: Any) -> None:
+            try:
+                analysis()
+            except OccError:
+                st.rerun()  # the whole page, which then says why it cannot be shown
+            draw(*arguments)
+
+        return st.fragment(checked, run_every=run_every)
+
+    return decorate
 
 
 def store() -> Store:

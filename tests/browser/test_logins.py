@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from occ_core.store.analyses import Store
-from tests.browser.driving import address, answer, click_front, open_tab, ready, settle
+from tests.browser.driving import address, answer, click_front, download, open_tab, ready, settle
 from tests.browser.oidc import REFUSAL, Provider
 from tests.browser.servers import Server, wait_for
 from tests.store.scenes import searched
@@ -84,6 +84,20 @@ def test_a_download_is_served_to_its_own_user_only(site, new_page):
     expect(ben.get_by_role("button", name="Log out")).to_be_visible()
     refused = ben.request.get(started.value.url)
     assert refused.status == 403 and "offered to another user" in refused.text()
+
+
+def test_downloads_end_when_the_owner_stops_sharing(site, page):
+    store = Store(site.home, ADA)
+    store.share(analysis_id := searched(store))
+    log_in(page, f"{site.url}/apply?analysis={analysis_id}", BEN)
+    assert download(page, "Download model").stat().st_size
+    store.share(analysis_id, False)
+    for refusals, label in enumerate(["Download scored rows", "Download model"], 1):
+        button = page.get_by_role("button", name=label)
+        button.click()
+        expect(page.get_by_text("has not been shared with you")).to_have_count(refusals)
+        address = urljoin(site.url, button.get_attribute("data-address"))
+        assert page.request.get(address).status == 403
 
 
 def test_a_logout_in_one_tab_clears_the_others(site, page):
