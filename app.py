@@ -12,9 +12,14 @@ from occ_core.ui import downloads, session
 from occ_core.ui.analyses import dead_link, notices
 from occ_core.ui.charts import ROUTES
 from occ_core.ui.logins import watch_login
+from occ_core.ui.search_watch import watching_search
 from occ_core.ui.text import APOLOGY, message, showing_refusals
 
-PAGES = ("data", "search", "front", "models", "inspect", "apply", "methods", "analyses")
+# Each page's title, by the name of its file in pages/, which is also its address.
+STEPS = {"data": "Data", "search": "Search", "front": "Answer", "apply": "Apply"}
+DETAILS = {"inspect": "Inspect", "models": "Models", "methods": "Methods"}
+# These pages say nothing of the open search, so a notice tells them when it ends.
+APART_FROM_SEARCH = ("Data", "Analyses", "Methods")
 
 
 def show_error(error: Exception) -> bool:
@@ -26,17 +31,28 @@ def show_error(error: Exception) -> bool:
     return True
 
 
+def navigation() -> st.Page:
+    """The steps in their order, then the saved analyses, and a menu of the pages for experts."""
+
+    def page(name: str, title: str, icon: str | None = None) -> st.Page:
+        path = Path(__file__).parent / "pages" / f"{name}.py"
+        return st.Page(path, title=title, icon=icon and f":material/{icon}:")
+
+    bar = [page(*step, f"counter_{place}") for place, step in enumerate(STEPS.items(), 1)]
+    bar.append(page("analyses", "Analyses", "folder_open"))
+    details = [page(name, title) for name, title in DETAILS.items()]
+    return st.navigation({"": bar, "Details": details}, position="top")
+
+
 def main() -> None:
     st.set_page_config(page_title="OCC Workbench", page_icon="🎯", layout="wide")
-    folder = Path(__file__).parent / "pages"
-    pages = [st.Page(folder / f"{name}.py", title=name.capitalize()) for name in PAGES]
-    page = st.navigation(pages, position="top")
+    page = navigation()
     watch_login()
     try:
         session.restore()
     except OccError as error:
         dead_link(error)
-    with showing_refusals():
+    with showing_refusals(), watching_search(page.title not in APART_FROM_SEARCH):
         notices()
         page.run()
 

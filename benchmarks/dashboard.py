@@ -27,7 +27,7 @@ LAST_DRAWN = {
     "Inspect": ".st-key-boundary .contour",
     "Apply": ".st-key-code",
     "Search": ".st-key-run",
-    "Front": ".st-key-small-histogram .barlayer .point",
+    "Answer": ".st-key-small-histogram .barlayer .point",
 }
 SHOWS_POINT = """point => {
     const [front, histogram] = ["front-chart", "small-histogram"].map(key =>
@@ -75,7 +75,7 @@ def _large_analysis(store: Store, rows: int) -> str:
 def _exploring(page: Page, url: str, repeats: int) -> Iterator[Row]:
     def first_open() -> None:
         page.goto(url)
-        page.wait_for_selector(LAST_DRAWN["Front"], state="attached")
+        page.wait_for_selector(LAST_DRAWN["Answer"], state="attached")
 
     yield "first opening of the result (once), s", _seconds(page, first_open), ""
     clicks = [_click(page, place) for place in np.linspace(0.1, 0.8, repeats)]
@@ -103,7 +103,7 @@ def _click(page: Page, place: float) -> float:
 
 def _change_page(page: Page, name: str) -> float:
     def change() -> None:
-        page.get_by_test_id("stTopNavLink").filter(has_text=name).first.dispatch_event("click")
+        driving.tab(page, name).dispatch_event("click")
         _wait_until_there(page, LAST_DRAWN[name])
 
     return _seconds(page, change)

@@ -19,7 +19,7 @@ from tests.browser.servers import Server, launch_chromium
 
 BROWSERS = 10
 PATIENCE_MS = 600_000
-PAGES = ("Inspect", "Models", "Apply", "Front")
+PAGES = ("Inspect", "Models", "Apply", "Answer")
 
 
 class Visitor:
@@ -34,7 +34,7 @@ class Visitor:
         self.page.goto(f"{url}/front?{urlencode(self.place)}", wait_until="commit")
 
     def turn_to(self, name: str) -> None:
-        self.page.get_by_test_id("stTopNavLink").filter(has_text=name).first.dispatch_event("click")
+        driving.tab(self.page, name).dispatch_event("click")
 
     def sees_its_own(self, name: str) -> bool:
         self.page.get_by_role("heading", name=name, exact=True, level=1).wait_for()
@@ -71,7 +71,7 @@ def _rounds(
     server: Server, store: Store, busy: str, visitors: Sequence[Visitor], count: int
 ) -> Iterator[list[object]]:
     """In a round, all browsers change page together, once for each of `PAGES`."""
-    wrong = sum(not visitor.sees_its_own("Front") for visitor in visitors)
+    wrong = sum(not visitor.sees_its_own("Answer") for visitor in visitors)
     for number in range(1, count + 1):
         start = perf_counter()
         for name in PAGES:

@@ -5,10 +5,9 @@ import streamlit as st
 from occ_core.ui.answer import answer_card, go_button, result_page
 from occ_core.ui.controls import goal_inputs, share_input
 from occ_core.ui.front import choice_panel, front_panel, guarantee_panel, points_table
-from occ_core.ui.progress import AWAITED
 from occ_core.ui.text import plain
 
-current = result_page("Front")
+current = result_page("Answer")
 
 answer, goal = st.columns([3, 1])
 with answer:
@@ -38,6 +37,3 @@ if guarantee.open:
 
 for note in current.result.notes:
     st.caption(f":material/info: {plain(note)}")
-
-# Last, so that the Search page sends the user here again if this run was cut short.
-st.session_state.pop(AWAITED, None)

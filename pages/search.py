@@ -2,37 +2,44 @@
 
 import streamlit as st
 
+from occ_core.data.wording import counted
 from occ_core.errors import OccError
 from occ_core.reporting.summary import data_line
 from occ_core.ui import session
-from occ_core.ui.answer import go_button, page_heading
-from occ_core.ui.progress import AWAITED, ending, progress, require_analysis
-from occ_core.ui.search import outline_of, preset_input, settings_form
+from occ_core.ui.answer import go_button
+from occ_core.ui.data.draft import take_up_draft
+from occ_core.ui.progress import ending, require_analysis, wait_here
+from occ_core.ui.search import last_settings, outline_of, preset_input, settings_form
+from occ_core.ui.search_watch import await_search, is_awaited
 from occ_core.ui.text import plain
 
-heading = page_heading("Search")
+st.title("Search", anchor=False)
+take_up_draft()
 analysis = require_analysis()
 dataset = session.store().dataset(analysis.id)
-heading.caption(plain(f"{analysis.name} · {data_line(dataset)}"))
+st.caption(plain(f"{analysis.name} · {data_line(dataset)}"))
 
-status = session.status()
+status, last = session.status(), session.search()
 if status and status.active:
-    progress()
-    st.caption("The search goes on if you leave this page or close the tab.")
-    st.stop()
+    wait_here()
 if status and status.state != "done":
     ending(status)
-elif status and st.session_state.get(AWAITED) == analysis.id:
+elif is_awaited(last):
     session.go("front")
+if last and last.models:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"Search {last.number} has ended, with {counted(last.models, 'model')}.")
+        go_button("See the answer", "front")
 
+form_key, settings = f"{analysis.id}-{last and last.number}", last_settings(last)
 start = st.container(border=True)
 with start:
     st.markdown("Try many models on your data, and compare them on rows they were not trained on.")
-    preset = preset_input()
+    settings = preset_input(settings, form_key)
 
 try:
     with st.expander("Methods and settings", icon=":material/tune:"):
-        settings = settings_form(analysis.id, dataset, preset)
+        settings = settings_form(analysis.id, dataset, settings, form_key)
     with start:
         outline = outline_of(analysis.id, dataset, settings)
 except OccError as error:
@@ -46,11 +53,9 @@ with start, st.container(horizontal=True, vertical_alignment="center"):
         "Run search", "run", type="primary", icon=":material/play_arrow:", disabled=locked
     ):
         session.submit(settings)
-        st.session_state[AWAITED] = analysis.id
+        await_search()
         st.rerun()
-    st.caption(outline.cost, width="stretch")
-    if (last := session.search()) and last.models:
-        go_button("See the last result", "front")
+    st.caption(outline.cost(settings), width="stretch")
 
 for note in outline.notes:
     st.caption(f":material/info: {plain(note)}")

@@ -37,6 +37,10 @@ class Candidates:
     def filtered(self) -> bool:
         return len(self.own) < len(self.labels)
 
+    @property
+    def ppp_name(self) -> str:
+        return "pooled PPP" if self.weight else "PPP"
+
     def position(self, tpr: float | Floats, ppp: float | Floats) -> Floats:
         """Where a share of the unlabeled rows lies on the PPP axis."""
         return self.weight * np.asarray(tpr) + (1 - self.weight) * np.asarray(ppp)

@@ -10,6 +10,7 @@ import plotly.graph_objects as go
 from occ_core.figures.candidates import Candidates
 from occ_core.figures.theme import (
     CHOICE,
+    CORNER_HOVER,
     DASHES,
     FRONT,
     MODEL,
@@ -36,6 +37,8 @@ LABEL_GAP = 0.06  # of the axis
 MARKER = 6
 _QUIET_LABEL = {"showarrow": False, "yshift": 12, "font": {"color": UNLABELED, "size": 12}}
 _OF_CHOICE = {"meta": MOVING, "hoverinfo": "skip"}
+# Lines from the point under the mouse to the axes.
+_GUIDES = {"showspikes": True, "spikethickness": -1, "spikedash": "solid", "spikecolor": UNLABELED}
 _RATES = "TPR %{y:.1%}, PPP %{x:.2%}<br>Threshold %{customdata[1]:.4g}<extra></extra>"
 
 
@@ -71,7 +74,7 @@ def front_figure(
         if curve is not None:
             traces.insert(-1, _curve(candidates, curve))
         traces.append(_ring(x, choice.tpr))
-    if choice and choice.share:
+    if choice and choice.share and choice.has_figures:
         lines, labels = _precision_lines(candidates, choice.share.value, extent)
         traces.insert(1, lines)
     xaxis = {"title": candidates.axis, "range": [-0.015 * extent, extent * 1.01]}
@@ -83,9 +86,10 @@ def front_figure(
     return themed(
         traces,
         height,
-        xaxis=xaxis | {"tickformat": ".3~%"},
-        yaxis=yaxis,
+        xaxis=xaxis | {"tickformat": ".3~%"} | _GUIDES,
+        yaxis=yaxis | _GUIDES,
         annotations=labels,
+        meta=CORNER_HOVER,
         legend2={"x": 0.98, "xanchor": "right", "y": 0.03, "yanchor": "bottom", "maxheight": 0.7},
     )
 

@@ -75,13 +75,14 @@ def parameter_grid(
     )
 
 
-def heat_map_figure(grid: ParameterGrid, chosen: int | None = None) -> go.Figure:
-    """A cell's `customdata` is its model. That of the `chosen` model is outlined."""
+def heat_map_figure(grid: ParameterGrid, chosen: int | None = None, title: str = "") -> go.Figure:
+    """A cell's `customdata` is its model. The `chosen` is outlined; `title` names the metric."""
     # Coloured by rank, or one poor corner would make all the good models look alike.
     ranks = pd.Series(grid.values.ravel()).rank(
         ascending=grid.metric not in LOWER_IS_BETTER, pct=True
     )
     number = "%.0f" if grid.metric == "rank" else "%.3f"
+    name = title or grid.metric
     heat = {
         "type": "heatmap",
         "z": ranks.to_numpy().reshape(grid.values.shape),
@@ -93,7 +94,7 @@ def heat_map_figure(grid: ParameterGrid, chosen: int | None = None) -> go.Figure
         "xgap": 2,
         "ygap": 2,
         "hoverongaps": False,
-        "hovertemplate": f"Model %{{customdata[0]}}: {grid.metric} %{{text}}<extra></extra>",
+        "hovertemplate": f"Model %{{customdata[0]}}: {name} %{{text}}<extra></extra>",
     }
     outlines = [
         {

@@ -23,6 +23,8 @@ DASHES = ("solid", "dash", "dot", "dashdot")
 
 # The `meta` of a trace whose `x` and `y` (plain lists) a page may update without a full redraw.
 MOVING = "moving"
+# The `meta` of a layout whose hover text a page shows in the lower right corner, off the points.
+CORNER_HOVER = "corner hover"
 
 
 def faded(colour: str, opacity: float) -> str:

@@ -148,15 +148,15 @@ def conventional_line(result: SearchResult, candidates: Candidates) -> str:
         return f"{start} does not pass the filter."
     ppp = float(candidates.position(usual.tpr, usual.ppp))
     needed = ppp_needed(candidates.front, np.array([usual.tpr, usual.tpr + 1e-9]))
+    name = candidates.ppp_name
     if needed[0] < ppp - 1e-12:
         more, fewer = _told_apart(ppp, needed[0])
-        name = "pooled PPP" if candidates.weight else "PPP"
         line = (
             f"{start} is not on the front: at a held-out TPR of {percent(usual.tpr)} its {name} "
             f"is {more}, where the front's is {fewer}."
         )
     elif needed[1] <= ppp + 1e-12 and usual.tpr < 1:
-        line = f"{start} is not on the front, which finds more positives for the same PPP."
+        line = f"{start} is not on the front, which finds more positives for the same {name}."
     else:
         return f"{start} is on the front."
     if usual.model in candidates.front_models:
@@ -178,14 +178,14 @@ def ties_line(result: SearchResult, model: int) -> str:
     return f"This model is statistically tied with the best, model {result.best}."
 
 
-def sub_front_line(by: str, parts: Sequence[SubFront]) -> str:
+def sub_front_line(by: str, parts: Sequence[SubFront], ppp_name: str = "PPP") -> str:
     """What keeping only the best value would lose and save."""
     best = min(parts, key=lambda part: part.mean_loss)
     models = sum(len(part.models) for part in parts)
     return (
         f"Fixing {by} at {value_name(best.value)} leaves {len(best.models):,} of {models:,} models "
         f"and saves {best.fits_saved:,} fits. For the same TPR, that adds "
-        f"{100 * best.mean_loss:.1f} percentage points of PPP on average, and "
+        f"{100 * best.mean_loss:.1f} percentage points of {ppp_name} on average, and "
         f"{100 * best.worst_loss:.1f} at worst."
     )
 

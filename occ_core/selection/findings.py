@@ -13,6 +13,9 @@ FEW_POSITIVES = 30
 GIVEAWAY_AUC = 0.998
 MOSTLY_POSITIVE = 0.6
 SMALL_SHARE = 0.05  # if it is vague too, there may be no hidden positives at all
+NO_SIGNAL_ADVICE = (
+    "More positives or more telling columns are needed before any choice can be trusted."
+)
 
 
 @dataclass(frozen=True)
@@ -24,11 +27,7 @@ class Finding:
 def score_findings(beats_chance: bool, positives: int, share: Estimate | None) -> list[Finding]:
     found = []
     if not beats_chance:
-        text = (
-            f"{NO_SIGNAL} "
-            "More positives or more telling columns are needed before any choice can be trusted."
-        )
-        found.append(Finding("chance", text))
+        found.append(Finding("chance", f"{NO_SIGNAL} {NO_SIGNAL_ADVICE}"))
     elif share and share.value > MOSTLY_POSITIVE:
         text = (
             "Most unlabeled rows look like the positives. Either most of them are positive, or "

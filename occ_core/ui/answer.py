@@ -8,38 +8,50 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from occ_core.reporting import summary
+from occ_core.reporting.extension import extension_line
+from occ_core.selection.findings import NO_SIGNAL_ADVICE
 from occ_core.ui import session
 from occ_core.ui.analyses import name_choice_button, share_button
 from occ_core.ui.current import CurrentResult, require_current
+from occ_core.ui.data.draft import draft_notice
 from occ_core.ui.picks import has_earlier_pick, pick, undo_pick
 from occ_core.ui.text import help_for, plain
 
 
 def page_heading(title: str) -> DeltaGenerator:
-    """A row with the title, and room for a caption and buttons beside it."""
-    heading = st.container(horizontal=True, wrap=False, vertical_alignment="bottom")
-    heading.title(title, anchor=False, width="content")
+    """A row with the title, and room for buttons beside it. On a phone it wraps."""
+    heading = st.container(horizontal=True, vertical_alignment="bottom")
+    heading.title(title, anchor=False)
     return heading
 
 
 def result_page(title: str) -> CurrentResult:
     """Open a page about the result, or stop it if there is none."""
-    heading = page_heading(title)
+    top = st.container(gap="xsmall")
+    with top:
+        heading = page_heading(title)
+    with st.container():
+        draft_notice()
     current = require_current()
     with heading:
-        name = current.store.get(current.search.analysis).name
-        st.caption(plain(f"{name} · {summary.search_line(current.result)}"), width="stretch")
         name_choice_button(current.choice)
         share_button()
+    name = current.store.get(current.search.analysis).name
+    top.caption(plain(f"{name} · {summary.search_line(current.result)}"))
+    if base := current.search.request.get("base"):
+        earlier = current.store.searches(current.search.analysis)
+        models = next(search.models for search in earlier if search.number == base)
+        st.info(plain(extension_line(current.result, models)), icon=":material/add_circle:")
     for finding in summary.findings(current.result, current.choice):
-        st.warning(plain(finding.text), icon=":material/warning:")
+        if finding.kind != "chance":  # the answer itself says that
+            st.warning(plain(finding.text), icon=":material/warning:")
     return current
 
 
 def answer_card(current: CurrentResult) -> None:
     """The sentence with its numbers and their intervals."""
     with st.container(border=True, height="stretch", key="answer"):
-        st.subheader(plain(current.choice.sentence), anchor=False, help=help_for("interval"))
+        st.subheader(plain(current.choice.sentence), anchor=False, help=_help(current))
         with st.container(horizontal=True):
             for reading in summary.readings(current.choice):
                 st.metric(
@@ -55,13 +67,21 @@ def answer_card(current: CurrentResult) -> None:
 def answer_bar(current: CurrentResult) -> None:
     """The sentence alone."""
     with st.container(border=True, gap="xsmall", key="answer"):
-        st.markdown(f"**{plain(current.choice.sentence)}**", help=help_for("interval"))
+        st.markdown(f"**{plain(current.choice.sentence)}**", help=_help(current))
         _origin(current)
+
+
+def _help(current: CurrentResult) -> str | None:
+    return help_for("interval") if current.choice.has_figures else None
 
 
 def _origin(current: CurrentResult) -> None:
     """Where the choice came from, and the ways back."""
     criteria = current.criteria
+    if not current.choice.has_figures:
+        st.markdown(NO_SIGNAL_ADVICE)
+        if not criteria.overrules_goal:  # nothing is recommended
+            return
     # This row keeps its height when a button comes, so that a chart below stays under the mouse.
     with st.container(horizontal=True, vertical_alignment="center"):
         st.badge(_role(current), color="orange", help=plain(summary.goal_line(current.choice)))

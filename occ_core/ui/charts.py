@@ -16,8 +16,6 @@ from starlette.requests import Request
 from starlette.responses import FileResponse
 from starlette.routing import Route
 
-_PLOT = '<div class="occ-plot" role="figure"></div>'
-
 
 def _library(request: Request) -> FileResponse:
     path = str(files("plotly") / "package_data" / "plotly.min.js")
@@ -46,7 +44,8 @@ def chart(
             on_click(point)
 
     data = figure_data(figure, alt, view) | {"clickable": on_click is not None}
-    component("chart", _PLOT)(key=key, data=data, on_click_change=clicked)
+    mount = component("chart", web_file("chart.html"), web_file("chart.css"))
+    mount(key=key, data=data, on_click_change=clicked)
 
 
 def figure_data(figure: go.Figure, alt: str, view: str = "") -> dict[str, Any]:

@@ -62,7 +62,7 @@ def share_input(current: CurrentResult) -> None:
     def enter(percent: float | None) -> None:
         session.set_view(share=percent and round(percent / 100, 10))
 
-    known = current.criteria.share
+    known, estimate = current.criteria.share, f"Estimated: {current.result.share.value * 100:.3g}"
     st.number_input(
         "Share of positives, if you know it (%)",
         0.001,
@@ -70,7 +70,7 @@ def share_input(current: CurrentResult) -> None:
         value=None,
         step=1.0,
         format="%g",
-        placeholder=f"Estimated: {current.result.share.value * 100:.3g}",
+        placeholder=estimate if current.choice.has_figures else "Unknown",
         help=help_for("share"),
         **bound("share", known and min(max(known * 100, 0.001), 99.9), enter),
     )

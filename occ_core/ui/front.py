@@ -1,4 +1,4 @@
-"""The parts of the Front page."""
+"""The parts of the Answer page."""
 
 import streamlit as st
 
@@ -37,7 +37,7 @@ def front_panel(current: CurrentResult) -> None:
         help=help_for("band"),
     )
     if by:
-        _sub_front_losses(by, parts)
+        _sub_front_losses(by, parts, candidates.ppp_name)
 
 
 def choice_panel(current: CurrentResult) -> None:
@@ -49,6 +49,8 @@ def choice_panel(current: CurrentResult) -> None:
         key="small-histogram",
         view=str(current.choice.model),
     )
+    if not current.choice.has_figures:
+        return
     lines = [
         summary.ties_line(current.result, current.choice.model),
         summary.front_line(current.candidates),
@@ -59,6 +61,8 @@ def choice_panel(current: CurrentResult) -> None:
 
 def points_table(current: CurrentResult) -> None:
     table, choice = current.front_table(), current.choice
+    if not choice.has_figures:
+        table = table.drop(columns=["recall", "precision", "f1"], errors="ignore")
     result_table(
         table,
         "The points of the front",
@@ -109,11 +113,11 @@ def _sub_front_input(current: CurrentResult) -> str | None:
     )
 
 
-def _sub_front_losses(by: str, parts: list[SubFront]) -> None:
-    line = summary.sub_front_line(by, parts)
+def _sub_front_losses(by: str, parts: list[SubFront], ppp_name: str) -> None:
+    line = summary.sub_front_line(by, parts, ppp_name)
     st.markdown(plain(line), help=help_for("sub_front"))
     loss = st.column_config.NumberColumn(
-        format="percent", help="Extra PPP for the same TPR, over TPRs from 50% to 100%."
+        format="percent", help=f"Extra {ppp_name} for the same TPR, over TPRs from 50% to 100%."
     )
     st.dataframe(
         sub_front_table(by, parts),

@@ -1,6 +1,7 @@
 """The parts of the Models page."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -11,6 +12,7 @@ from occ_core.models.catalogue.entry import SCALING, Grid
 from occ_core.models.spec import ENSEMBLE
 from occ_core.reporting.tables import heading, model_table
 from occ_core.searching.plan import extension_plan
+from occ_core.searching.result import SearchResult
 from occ_core.selection.parameters import varied_parameters
 from occ_core.ui import session
 from occ_core.ui.charts import chart
@@ -18,7 +20,7 @@ from occ_core.ui.controls import filter_button
 from occ_core.ui.current import CurrentResult
 from occ_core.ui.picks import pick, pick_point
 from occ_core.ui.text import help_for, plain
-from occ_core.ui.widgets import result_table
+from occ_core.ui.widgets import bound, result_table
 
 MAPPED = ("rank", "puAuc", "puF", "puF1", "puP", "tpr", "ppp")
 
@@ -56,29 +58,32 @@ def parameters_panel(current: CurrentResult) -> None:
     methods = [method for method in ranked if method != ENSEMBLE]
     st.subheader("Parameters", anchor=False)
     inputs = st.container(horizontal=True)
-    method = inputs.selectbox("Method", methods, format_func=method_title)
+    with inputs:
+        method = _map_input("Method", methods, method_title)
     varied = varied_parameters(result.matrix, method)
     if not varied:
         st.caption("Only one setting of this method was tried.")
         return
-    x = inputs.selectbox("Across", varied)
-    y = inputs.selectbox("Up", [name for name in varied if name != x], disabled=len(varied) < 2)
-    others, scaling = set(varied) - {x, y}, None
-    if SCALING.name in others:
-        scaling = inputs.selectbox("Scaling", scalings(result, method), help=plain(SCALING.help))
-    titles = {name: heading(name, result.matrix.background)[0] for name in MAPPED}
-    metric = inputs.selectbox("Metric", titles, format_func=titles.__getitem__)
+    with inputs:
+        x = _map_input("Across", varied)
+        y = _map_input("Up", [name for name in varied if name != x]) if len(varied) > 1 else None
+        others, scaling = set(varied) - {x, y}, None
+        if SCALING.name in others:
+            scaling = _map_input("Scaling", scalings(result, method), help=plain(SCALING.help))
+        metric = _map_input("Metric", MAPPED, partial(_metric_title, result))
     heat_map, further = st.columns([2, 1], gap="medium")
     with heat_map:
         grid = figures.parameter_grid(result, method, x, y, metric, scaling)
         chart(
-            figures.heat_map_figure(grid, current.choice.model),
+            figures.heat_map_figure(grid, current.choice.model, _metric_title(result, metric)),
             f"Heat map of {metric} over the parameters",
             key="heat-map",
             on_click=pick_point,
         )
-        hidden = " A cell shows the best over the other parameters." * bool(others - {SCALING.name})
-        st.caption(f"Greener is better. Click a cell to choose its model.{hidden}")
+        caption = "Greener is better. Click a cell to choose its model."
+        if others - {SCALING.name}:
+            caption += " A cell shows the best over the other parameters."
+        st.caption(caption)
     with further:
         _search_on(current, method)
 
@@ -90,6 +95,22 @@ def failures_panel(current: CurrentResult) -> None:
         ):
             rows = [{"Model": failure.spec.label, "Reason": failure.reason} for failure in failed]
             st.dataframe(rows, alt="The models that failed, and why")
+
+
+def _map_input(
+    label: str, options: Sequence[str], title: Callable[[str], str] = str, help: str | None = None
+) -> str:
+    """One setting of the heat map. It is part of the view, and so outlasts an extension."""
+    name = f"map-{label.lower()}"
+    wanted = session.view().get(name)
+    value = wanted if wanted in options else options[0]
+    shown = bound(name, value, lambda chosen: session.set_view(**{name: chosen}))
+    return st.selectbox(label, options, format_func=title, help=help, **shown)
+
+
+def _metric_title(result: SearchResult, metric: str) -> str:
+    is_pooled = metric == "ppp" and result.matrix.conventions.pooled
+    return heading("pooled_ppp" if is_pooled else metric, result.matrix.background)[0]
 
 
 def _search_on(current: CurrentResult, method: str) -> None:

@@ -7,11 +7,10 @@ import streamlit as st
 from occ_core.searching.result import SearchResult
 from occ_core.store.records import Analysis, Search, Status
 from occ_core.ui import session
+from occ_core.ui.search_watch import await_search
 from occ_core.ui.text import plain
 
 POLL_SECONDS = 0.25
-# In the session: the analysis whose search was started here and whose result has not been seen.
-AWAITED = "awaited"
 
 
 def require_analysis() -> Analysis:
@@ -31,9 +30,7 @@ def require_result() -> tuple[Search, SearchResult]:
     if search is None or status is None:
         _next_step("No search yet", "Your data is ready. Run a search to compare models.", "search")
     if status.active:
-        st.session_state.pop(AWAITED, None)  # the user waits on this page now
-        progress()
-        st.stop()
+        wait_here()
     if (result := session.result()) is None:
         ending(status)
         if earlier := [each for each in session.store().searches(search.analysis) if each.models]:
@@ -45,9 +42,16 @@ def require_result() -> tuple[Search, SearchResult]:
     return search, result
 
 
+def wait_here() -> NoReturn:
+    """Show the running search in place of the page. When it ends, the page is drawn again."""
+    await_search()
+    _progress()
+    st.caption("The search goes on if you leave this page or close the tab.")
+    st.stop()
+
+
 @st.fragment(run_every=POLL_SECONDS)
-def progress() -> None:
-    """The running search. When it ends, the whole page is drawn again."""
+def _progress() -> None:
     status = session.status()
     if status is None or not status.active:
         st.rerun()

@@ -11,10 +11,13 @@ from occ_core.data.wording import counted
 from occ_core.errors import OccError
 from occ_core.models.catalogue import METHODS
 from occ_core.models.catalogue.entry import SCALING, SEED, Method, Params
+from occ_core.searching.grids import expand
 from occ_core.searching.plan import make_plan
 from occ_core.searching.presets import PRESETS
 from occ_core.searching.settings import MAX_FOLDS, Settings
 from occ_core.selection.guarantee import positives_needed
+from occ_core.store.records import Search
+from occ_core.ui import session
 from occ_core.ui.parameters import values_input
 from occ_core.ui.text import help_for, plain
 
@@ -28,13 +31,14 @@ class Outline:
     seconds: float
     notes: list[str]
 
-    @property
-    def cost(self) -> str:
+    def cost(self, settings: Settings) -> str:
         models = sum(map(len, self.grid.values()))
         seconds = max(self.seconds, 1)
         time = f"{seconds:.0f} s" if seconds < 100 else f"{seconds / 60:.0f} min"
         fits = f"{self.fits:,} fits on {self.fits // models} folds"
-        return f"{counted(models, 'model')} · {fits} · roughly {time}"
+        line = f"{counted(models, 'model')} · {fits} · roughly {time}"
+        is_preset = settings == Settings(settings.preset)
+        return line if is_preset else f"{line} · as changed under Methods and settings"
 
 
 def outline_of(analysis: str, dataset: Dataset, settings: Settings) -> Outline:
@@ -47,32 +51,42 @@ def _outline(analysis: str, request: str, _dataset: Dataset, _settings: Settings
     return Outline(plan.grid, plan.fits, plan.seconds(), plan.notes)
 
 
-def preset_input() -> str:
+def last_settings(search: Search | None) -> Settings:
+    """What the form starts from: the settings of this search, or of the one that it extends."""
+    while search and "base" in search.request:
+        search = session.store().search(search.analysis, search.request["base"])
+    return Settings.from_state(search.request["settings"]) if search else Settings()
+
+
+def preset_input(start: Settings, key: str) -> Settings:
+    """`start`, or the plain settings of another preset if the user picks one."""
     preset = st.segmented_control(
         "Preset",
         PRESETS,
-        default=Settings().preset,
+        default=start.preset,
         required=True,
         format_func=lambda name: PRESETS[name].title,
-        key="preset",
+        key=f"preset-{key}",
         persist_state="session",
     )
     st.caption(plain(PRESETS[preset].description))
-    return preset
+    return start if preset == start.preset else Settings(preset)
 
 
-def settings_form(analysis: str, dataset: Dataset, preset: str) -> Settings:
-    """Left as it is, the form gives exactly the preset."""
+def settings_form(analysis: str, dataset: Dataset, start: Settings, key: str) -> Settings:
+    """Left as it is, the form asks for the same search as `start`."""
+    preset, typed = start.preset, start.grid or {}
 
     def kept(name: str) -> dict[str, Any]:
-        return {"key": f"{name}-{analysis}-{preset}", "persist_state": "session"}
+        return {"key": f"{name}-{key}-{preset}", "persist_state": "session"}
 
-    settings = _general_inputs(dataset, Settings(preset), kept)
+    settings = _general_inputs(dataset, start, kept)
     usual = list(outline_of(analysis, dataset, Settings(preset)).grid)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         titles = {name: method.title for name, method in METHODS.items()}
+        named = start.named_methods or usual
         methods = st.multiselect(
-            "Methods", METHODS, usual, format_func=titles.__getitem__, **kept("methods")
+            "Methods", METHODS, named, format_func=titles.__getitem__, **kept("methods")
         )
         _catalogue_button()
     grid, mistakes = {}, list[str]()
@@ -80,11 +94,14 @@ def settings_form(analysis: str, dataset: Dataset, preset: str) -> Settings:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"**{plain(method.title)}**", width=230)
             st.caption(plain(method.description), width="stretch")
-            edited = st.toggle("Edit grid", **kept(f"edit-{method.name}"))
+            edited = st.toggle("Edit grid", method.name in typed, **kept(f"edit-{method.name}"))
         if edited:
-            default = outline_of(analysis, dataset, Settings(preset, [method.name])).grid
-            key = kept(f"grid-{method.name}")["key"]
-            grid[method.name] = _grid_inputs(method, default[method.name], key, mistakes)
+            name = method.name
+            if name in typed:
+                models = [spec.params for spec in expand(name, typed[name])]
+            else:
+                models = outline_of(analysis, dataset, Settings(preset, [name])).grid[name]
+            grid[name] = _grid_inputs(method, models, kept(f"grid-{name}")["key"], mistakes)
     if mistakes:
         raise OccError(mistakes[0])
     if set(methods) == set(usual) and not grid:
@@ -102,9 +119,11 @@ def _catalogue_button() -> None:
 
 
 def _general_inputs(
-    dataset: Dataset, usual: Settings, kept: Callable[[str], dict[str, Any]]
+    dataset: Dataset, start: Settings, kept: Callable[[str], dict[str, Any]]
 ) -> Settings:
-    given = dataset.folds is not None
+    usual, given = Settings(start.preset), dataset.folds is not None
+    # Not as the box's `value`, for a box that has one cannot be emptied.
+    st.session_state.setdefault(kept("folds")["key"], start.folds)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         folds = st.number_input(
             "Folds",
@@ -120,16 +139,22 @@ def _general_inputs(
             "Positives to reserve",
             0,
             dataset.positives,
+            start.reserve,
             help=f"{help_for('guarantee')} To promise 90% recall with 95% confidence takes "
             f"{positives_needed(0.9)} reserved positives.",
             **kept("reserve"),
         )
         seed = st.number_input(
-            "Seed", 0, 2**32 - 1, help="The same seed gives the same result.", **kept("seed")
+            "Seed",
+            0,
+            2**32 - 1,
+            start.seed,
+            help="The same seed gives the same result.",
+            **kept("seed"),
         )
         ensembles = st.toggle(
             "Ensembles",
-            usual.builds_ensembles,
+            start.builds_ensembles,
             help="Also try blends of the best models, which takes no further fits.",
             **kept("ensembles"),
         )

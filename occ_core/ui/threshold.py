@@ -24,6 +24,8 @@ def threshold_histogram(scores: Scores, choice: Choice, outlook: Outlook) -> Non
             pick(choice.model, threshold)
 
     stops, place = scores.stops(choice.threshold, outlook)
+    if not choice.has_figures:
+        stops = stops.drop(columns="precision", errors="ignore")
     data = figure_data(figures.histogram_figure(scores), "Histogram of the chosen model's scores")
     data |= {
         "thresholds": stops["threshold"].tolist(),

@@ -1,5 +1,6 @@
 """Files that are uploaded to be scored. They stay with the session and are never stored."""
 
+import secrets
 from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
@@ -11,21 +12,47 @@ from occ_core.data.reading.formats import open_cells
 from occ_core.data.source import File
 from occ_core.errors import OccError
 from occ_core.ui.data.reading import reading_options
+from occ_core.ui.text import plain
 
 Value = TypeVar("Value")
 
 
 def upload(label: str, key: str) -> tuple[File | None, object]:
-    """The file with its reading options, and a small value that changes when either does."""
-    uploaded = st.file_uploader(label, key=f"upload-{key}")
-    if uploaded is None:
+    """The file with its reading options, and a small value that changes when either does.
+
+    An uploader is emptied by a visit to another page, so the session holds the file.
+    """
+    widget, held = f"upload-{key}", f"file-{key}"
+
+    def hold(file: File | None) -> None:
+        st.session_state[held] = file and (file, secrets.token_hex(4))
         st.session_state.pop(f"remembered-{key}", None)
+
+    uploaded = st.file_uploader(label, key=widget, on_change=lambda: hold(file_in(widget)))
+    if not st.session_state.get(held):
         return None, None
-    file = File(uploaded.name, uploaded.getvalue())
-    in_doubt = remembered(f"doubt-{key}", uploaded.file_id, lambda: _leaves_doubt(file))
+    file, token = st.session_state[held]
+    if not uploaded:
+        held_file_line(file.name, remove=lambda: hold(None), key=key)
+    in_doubt = remembered(f"doubt-{key}", token, lambda: _leaves_doubt(file))
     with st.expander("How to read the file", expanded=in_doubt):
-        options = reading_options(file, f"{key}-{uploaded.file_id}")
-    return replace(file, options=options), (uploaded.file_id, options)
+        file = replace(file, options=reading_options(file, f"{key}-{token}"))
+    st.session_state[held] = file, token
+    return file, (token, file.options)
+
+
+def file_in(uploader: str) -> File | None:
+    """What the uploader with this key holds."""
+    uploaded = st.session_state[uploader]
+    return File(uploaded.name, uploaded.getvalue()) if uploaded else None
+
+
+def held_file_line(name: str, remove: Callable[[], None] | None = None, key: str = "") -> None:
+    """Names a file that is in use, though the uploader above no longer shows it."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(f":material/draft: In use: {plain(name)}", width="content")
+        if remove:
+            st.button("Remove", f"remove-{key}", on_click=remove, type="tertiary", size="small")
 
 
 def _leaves_doubt(file: File) -> bool:

@@ -42,8 +42,16 @@ def settle(page):
     page.locator('[data-test-script-state="notRunning"]').wait_for()
 
 
+def tab(page, name):
+    """A page's link in the top bar. If it is in the menu, this opens the menu."""
+    if name not in ("Inspect", "Models", "Methods"):
+        return page.get_by_role("link", name=name, exact=True).first
+    page.get_by_role("button", name="Details", exact=True).click()
+    return page.get_by_role("menuitem", name=name)
+
+
 def open_tab(page, name):
-    page.get_by_test_id("stTopNavLink").filter(has_text=name).first.click()
+    tab(page, name).click()
     page.get_by_role("heading", name=name, exact=True, level=1).wait_for()
 
 

@@ -18,6 +18,7 @@ from occ_core.ui import session
 Value = TypeVar("Value")
 
 _DRAFT = "data-draft"
+_GUESSED = ("truth", "group", "coordinates", "block_size", "time", "folds_by")
 
 
 @dataclass
@@ -28,10 +29,16 @@ class Draft:
     analysis: str | None  # the one that was open when this began
     saved: Source | None = None  # that analysis's own data, if this began as a copy of it
     credit: str = ""
+    is_complete: bool = False  # whether the Data page had no question left when last drawn
     token: str = field(default_factory=lambda: secrets.token_hex(4))
     asked: set[str] = field(default_factory=set)  # settings that a question has brought up
     _columns: set[str] | None = None  # as the files were last read
     _memo: dict[str, tuple[object, Any]] = field(default_factory=dict)
+
+    @property
+    def is_new(self) -> bool:
+        """Whether this is other data than the open analysis has."""
+        return self.source != self.saved
 
     def key(self, name: str, *inputs: object) -> str:
         """A widget's key. The widget starts afresh with another draft or other `inputs`."""
@@ -45,7 +52,10 @@ class Draft:
         return self._memo[name][1]
 
     def set_roles(self, **changes: Any) -> None:
-        self.source = replace(self.source, roles=replace(self.source.roles, **changes))
+        roles = replace(self.source.roles, **changes)
+        if roles.truth in roles.keep:  # "Use anyway" outranks a true class that was named before
+            roles = replace(roles, truth=None)
+        self.source = replace(self.source, roles=roles)
 
     def table(self, part: str = "file") -> Table:
         """`part` is "file" or "unlabeled"."""
@@ -79,12 +89,13 @@ class Draft:
 
 def current_draft() -> Draft | None:
     """What was picked on this page, or else the data of the open analysis."""
-    draft = st.session_state.get(_DRAFT)
-    if draft is not None and draft.analysis == _open_analysis():
+    if draft := _held_draft():
         return draft
-    draft, source, dataset = None, session.source(), session.dataset()
+    source, dataset = session.source(), session.dataset()
     if source and dataset:
-        saved = replace(source, roles=dataset.roles)
+        # What was only guessed stays a guess, so that it gives way when the user says otherwise.
+        guessed = {role: None for role in _GUESSED if getattr(source.roles, role) is None}
+        saved = replace(source, roles=replace(dataset.roles, **guessed))
         draft = Draft(saved, _open_analysis(), saved)
         draft.remember("dataset", saved, lambda: dataset)  # as it is searched, not built anew
     st.session_state[_DRAFT] = draft
@@ -96,11 +107,48 @@ def start_draft(source: Source | None, credit: str = "") -> None:
 
 
 def save_and_search(draft: Draft) -> None:
+    _save(draft)
+    session.go("search")
+
+
+def take_up_draft() -> None:
+    """The Search page is about what Data shows, however the user came to it."""
+    draft = _held_draft()
+    if draft is None or not draft.is_new:
+        return
+    if draft.is_complete:
+        _save(draft)
+        st.rerun()
+    _offer_draft(draft, "Your new data is not ready to be searched yet.", "Finish on Data", "data")
+    st.stop()
+
+
+def draft_notice() -> None:
+    """For a page of results, which are not those of what Data now shows."""
+    if (draft := _held_draft()) and draft.is_new and draft.analysis:
+        text = "You have changed the data on Data. This page still shows the earlier data."
+        _offer_draft(draft, text, "Search the new data", "search")
+
+
+def _offer_draft(draft: Draft, text: str, label: str, page: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", border=True):
+        st.markdown(f":material/edit_note: {text}", width="stretch")
+        if st.button(label, type="primary"):
+            session.go(page)
+        if draft.analysis:
+            st.button("Keep the earlier data", on_click=start_draft, args=(None,))
+
+
+def _save(draft: Draft) -> None:
     """An analysis's data never changes, so any change starts a new one."""
-    if draft.source != draft.saved:
+    if draft.is_new:
         session.open_analysis(session.store().create(draft.source, dataset=draft.dataset()))
     start_draft(None)
-    session.go("search")
+
+
+def _held_draft() -> Draft | None:
+    draft: Draft | None = st.session_state.get(_DRAFT)
+    return draft if draft and draft.analysis == _open_analysis() else None
 
 
 def _open_analysis() -> str | None:

@@ -1,31 +1,42 @@
 """Where the data comes from: the user's files, or an example."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from occ_core.data.examples import EXAMPLES, Example
 from occ_core.data.source import File, Source
-from occ_core.ui.data.draft import start_draft
+from occ_core.ui.data.draft import current_draft, start_draft
+from occ_core.ui.uploads import file_in, held_file_line
 
 _ROUND = "data-upload-round"
+_WAITING = "data-waiting-file"  # a file of unlabeled rows that came before the positives
 
 
 def uploads() -> None:
+    """An uploader is emptied by a visit to another page, so the draft holds the files."""
     first, second = _upload_keys()
-    st.file_uploader(
+    draft = current_draft()
+    uploaded = st.file_uploader(
         "Your table: CSV, Excel, ods, Parquet or a zipped CSV",
         key=first,
-        on_change=_use_uploads,
+        on_change=lambda: _use_table(file_in(first)),
         help="One row per case, one column per measurement, and usually a label "
         "column that marks the positives. A table of nothing but positives works too.",
     )
+    if draft and not uploaded:
+        held_file_line(draft.source.name)
     with st.expander("My unlabeled rows are in a second file"):
-        st.file_uploader(
+        uploaded = st.file_uploader(
             "Unlabeled rows",
             key=second,
-            on_change=_use_uploads,
+            on_change=lambda: _use_unlabeled(file_in(second)),
             help="Every row of the first table is then a positive. Columns are matched by name.",
         )
-        if st.session_state.get(second) and not st.session_state.get(first):
+        unlabeled = draft.source.unlabeled if draft else st.session_state.get(_WAITING)
+        if unlabeled and not uploaded:
+            held_file_line(unlabeled.name, remove=lambda: _use_unlabeled(None))
+        if unlabeled and not draft:
             st.info("Now add the positives as your table, above.")
 
 
@@ -47,12 +58,27 @@ def _upload_keys() -> list[str]:
     return [f"upload-{part}-{st.session_state.get(_ROUND, 0)}" for part in ("table", "unlabeled")]
 
 
-def _use_uploads() -> None:
-    uploaded = [st.session_state.get(key) for key in _upload_keys()]
-    first, second = (file and File(file.name, file.getvalue()) for file in uploaded)
-    start_draft(Source(first, second) if first else None)
+def _use_table(file: File | None) -> None:
+    """A second file stays if it was uploaded here, but not if it is only the open analysis's."""
+    draft, unlabeled = current_draft(), st.session_state.pop(_WAITING, None)
+    if draft and draft.is_new:
+        unlabeled = draft.source.unlabeled or unlabeled
+    start_draft(file and Source(file, unlabeled))
+    if file is None:
+        st.session_state[_WAITING] = unlabeled
+
+
+def _use_unlabeled(file: File | None) -> None:
+    """The choices of columns stay. Which rows are positive has to be worked out anew."""
+    draft = current_draft()
+    st.session_state[_WAITING] = None if draft else file
+    if draft:
+        draft.source = replace(draft.source, unlabeled=file)
+        draft.set_roles(label=None, positive=(), negative=None, positives_only=False)
+        draft.is_complete = False
 
 
 def _use_example(example: Example) -> None:
     st.session_state[_ROUND] = st.session_state.get(_ROUND, 0) + 1  # empties the uploaders
+    st.session_state[_WAITING] = None
     start_draft(example.source(), example.credit)

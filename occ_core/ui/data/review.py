@@ -28,6 +28,7 @@ def review(draft: Draft) -> None:
     folds = st.expander("Folds: sites, patients, maps and time", icon=":material/grid_view:")
     reading = st.expander("How the file is read", icon=":material/tune:")
     heading.subheader("Check the data", anchor=False)
+    draft.is_complete = False
     try:
         with reading:
             _choose_reading(draft, questions)
@@ -55,6 +56,7 @@ def review(draft: Draft) -> None:
                 "The settings are below, under Columns, Folds and How the file is read."
             )
         return
+    draft.is_complete = has_folds
     with outcome:
         _summary(draft, dataset, has_folds)
     with rows:
@@ -105,7 +107,7 @@ def _describe_files(draft: Draft) -> str:
 def _summary(draft: Draft, dataset: Dataset, has_folds: bool) -> None:
     with st.container(horizontal=True, vertical_alignment="center", border=True):
         preview.counts(dataset)
-        is_changed = draft.saved is not None and draft.source != draft.saved
+        is_changed = draft.saved is not None and draft.is_new
         label = "Continue as a new analysis" if is_changed else "Continue to Search"
         icon = ":material/arrow_forward:"
         if st.button(label, key="continue", type="primary", icon=icon, disabled=not has_folds):

@@ -1,6 +1,8 @@
 // Draws a Plotly figure in place, in the page's colours. Each component's script is added to this.
 
+const DOUBLE_CLICK_MS = 350 // Plotly's own 300 is too quick for many hands
 const CONFIG = {
+  doubleClickDelay: DOUBLE_CLICK_MS,
   displaylogo: false,
   showSendToCloud: false,
   showTips: false,
