@@ -1,5 +1,7 @@
 """Testing the choice against rows whose class is known."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -55,7 +57,8 @@ def _labeled_rows(current: CurrentResult) -> tuple[pd.DataFrame, Floats, bool] |
             st.warning(plain(note))
         return scored.rows, scored.verdicts["score"].to_numpy(), False
     truth = dataset.roles.truth
-    if truth and dataset.unlabeled and st.toggle(plain(f"Use my data's own column “{truth}”")):
+    label, key = plain(f"Use my data's own column “{truth}”"), f"own-{current.search.analysis}"
+    if truth and dataset.unlabeled and st.toggle(label, key=key, persist_state="session"):
         unlabeled = np.flatnonzero(dataset.y == 0)
         return current.rows().iloc[unlabeled], current.scored["score"].to_numpy()[unlabeled], True
     return None
@@ -67,14 +70,22 @@ def _evaluate(
     likely, likely_positive = guess_truth(rows, current.result.dataset.roles)
     names = list(rows.columns)
     place = names.index(likely) if likely else None
+
+    def kept(name: str, *options: str) -> dict[str, Any]:
+        """The answer outlasts a visit to another page, for as long as its options stay."""
+        key = f"{name}-{current.search.analysis}-{hash(options)}"
+        return {"key": key, "persist_state": "session"}
+
     with st.container(horizontal=True):
-        column = st.selectbox("Column of true classes", names, place)
+        column = st.selectbox("Column of true classes", names, place, **kept("truth", *names))
         if column is None:
             return None
         values = list(truth_classes(rows[column]).counts)
         usual = likely_positive if column == likely else ()
         options = list(dict.fromkeys([*usual, *values[:MAX_CLASSES]]))
-        positive = st.multiselect("Positive values", options, usual)
+        positive = st.multiselect(
+            "Positive values", options, usual, **kept("positive", column, *options)
+        )
     if not positive:
         return None
     negative = []
