@@ -16,7 +16,7 @@ from occ_core.ui.search_watch import watching_search
 from occ_core.ui.text import APOLOGY, message, showing_refusals
 
 # Each page's title, by the name of its file in pages/, which is also its address.
-STEPS = {"data": "Data", "search": "Search", "front": "Answer", "apply": "Apply"}
+STEPS = {"data": "Data", "search": "Search", "front": "Answer", "check": "Check", "apply": "Apply"}
 DETAILS = {"inspect": "Inspect", "models": "Models", "methods": "Methods"}
 # These pages say nothing of the open search, so a notice tells them when it ends.
 APART_FROM_SEARCH = ("Data", "Analyses", "Methods")
@@ -31,15 +31,28 @@ def show_error(error: Exception) -> bool:
     return True
 
 
+def has_map() -> bool:
+    """Whether the rows of the open analysis have places."""
+    try:
+        dataset = session.dataset()
+    except OccError:  # the page will say why
+        return False
+    return dataset is not None and dataset.coordinates is not None
+
+
 def navigation() -> st.Page:
     """The steps in their order, then the saved analyses, and a menu of the pages for experts."""
 
-    def page(name: str, title: str, icon: str | None = None) -> st.Page:
-        path = Path(__file__).parent / "pages" / f"{name}.py"
-        return st.Page(path, title=title, icon=icon and f":material/{icon}:")
+    def page(name: str, title: str, icon: str | None = None, listed: bool = True) -> st.Page:
+        return st.Page(
+            Path(__file__).parent / "pages" / f"{name}.py",
+            title=title,
+            icon=icon and f":material/{icon}:",
+            visibility="visible" if listed else "hidden",
+        )
 
     bar = [page(*step, f"counter_{place}") for place, step in enumerate(STEPS.items(), 1)]
-    bar.append(page("analyses", "Analyses", "folder_open"))
+    bar += [page("map", "Map", "map", has_map()), page("analyses", "Analyses", "folder_open")]
     details = [page(name, title) for name, title in DETAILS.items()]
     return st.navigation({"": bar, "Details": details}, position="top")
 

@@ -20,7 +20,9 @@ from occ_core.searching.result import SearchResult
 from occ_core.searching.run import run_search
 from occ_core.searching.settings import Settings
 from occ_core.selection.choice import Choice, percent
-from occ_core.selection.guarantee import positives_needed
+from occ_core.selection.criteria import Criteria
+from occ_core.selection.goals import Goal
+from occ_core.selection.guarantee import USUAL_CONFIDENCE, positives_needed
 from occ_core.store.analyses import Store
 
 
@@ -50,17 +52,16 @@ def run(args: Namespace) -> None:
         "A method's first use also compiles it."
     )
     result = SearchResult(run_search(plan, args.jobs, args.scheduler, progress_line("Searching")))
-    choice = result.recommend(goal, positive_share=args.share)
+    criteria = _criteria(args, goal, result)
+    choice = criteria.choice(result.advisor)
     remarks = [finding.text for finding in result.findings]
-    if args.guarantee is not None:
-        promise = result.guarantee(choice, args.guarantee)
-        choice = result.choose(choice.model, promise.threshold, positive_share=args.share)
-        remarks.append(promise.sentence)
+    if choice.guarantee and args.json:  # the plain report has it in the choice's sentence
+        remarks.append(choice.guarantee.sentence)
     # The search is done, so one failed write must lose neither the others nor the answer.
     analysis, failures = None, list[str]()
     with _noting_failure(failures):
         created = store.create(source, dataset=result.dataset)
-        store.save_result(created, result)
+        store.save_view(created, store.save_result(created, result), criteria.view())
         analysis = created
     map_lines, map_figures = list[str](), dict[str, Any]()
     if isinstance(source, MapSource):
@@ -83,6 +84,12 @@ def run(args: Namespace) -> None:
     if failures:
         kept = " The analysis is saved: run `occ` to download from it." if analysis else ""
         raise OccError(" ".join(failures) + kept)
+
+
+def _criteria(args: Namespace, goal: Goal | None, result: SearchResult) -> Criteria:
+    usual = result.matrix.conventions
+    guarantee = None if args.guarantee is None else (args.guarantee, USUAL_CONFIDENCE)
+    return Criteria(goal or Goal(usual.goal), args.share, pooled=usual.pooled, guarantee=guarantee)
 
 
 @contextmanager
