@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+from collections.abc import Mapping
 from functools import cache
 from typing import TYPE_CHECKING, Protocol
 
@@ -12,7 +13,7 @@ from streamlit.errors import StreamlitSecretNotFoundError
 
 from occ_core.errors import OccError
 from occ_core.hosting import entry_pages
-from occ_core.hosting.key import KeyAccess
+from occ_core.hosting.key import BROWSER_COOKIE, KeyAccess
 from occ_core.store.database import default_home
 
 if TYPE_CHECKING:
@@ -97,3 +98,9 @@ def user_of_request(connection: HTTPConnection) -> str | None:
     """The address of whoever sent the request; None on a server without logins."""
     login = login_access()
     return login.user_of(login.claims(connection)) if login else None
+
+
+def browser_of(cookies: Mapping[str, str]) -> str | None:
+    """Which of the visitors who share a key this is; None on any other kind of server."""
+    browser = cookies.get(BROWSER_COOKIE)
+    return browser if browser and isinstance(current_access(), KeyAccess) else None

@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+import secrets
 from pathlib import Path
 from urllib.parse import parse_qs
 
@@ -15,6 +16,9 @@ from occ_core.hosting.secret import kept_secret, signing_secret
 
 COOKIE = "occ_access"
 COOKIE_SECONDS = 30 * 24 * 3600
+# Tells apart the visitors who share the key. It lets nobody in.
+BROWSER_COOKIE = "occ_browser"
+BROWSER_SECONDS = 400 * 24 * 3600  # the longest that browsers keep a cookie
 MAX_MISSES = 10
 PAUSE_SECONDS = 60
 _MAX_FORM_BYTES = 4096
@@ -63,7 +67,9 @@ class KeyAccess:
             return _form(401, "That is not the key.")
         response = entry_pages.reload(request)
         ticket = self._signer.sign("in").decode()
-        return entry_pages.set_cookie(response, request, COOKIE, ticket, COOKIE_SECONDS)
+        entry_pages.set_cookie(response, request, COOKIE, ticket, COOKIE_SECONDS)
+        browser = request.cookies.get(BROWSER_COOKIE) or secrets.token_hex(16)
+        return entry_pages.set_cookie(response, request, BROWSER_COOKIE, browser, BROWSER_SECONDS)
 
 
 def _form(status: int, message: str) -> Response:

@@ -37,12 +37,15 @@ class Store:
 
     Without a user, everything is allowed: that is the command line, and a dashboard without
     personal logins. A user may change their own analyses, and read by id those that are shared
-    or belong to nobody.
+    or belong to nobody. Visitors who share a key are told apart by `browser`, only so that each
+    keeps their own views.
     """
 
-    def __init__(self, home: str | Path | None = None, user: str | None = None) -> None:
+    def __init__(
+        self, home: str | Path | None = None, user: str | None = None, browser: str | None = None
+    ) -> None:
         self.home = Path(home).absolute() if home else default_home()
-        self.user = user
+        self.user, self._browser = user, browser
         self.queue = JobQueue(self.home)
         self._database = self.queue.database
 
@@ -155,7 +158,13 @@ class Store:
     def searches(self, analysis_id: str) -> list[Search]:
         """Oldest first."""
         query = "SELECT * FROM searches WHERE analysis = ? ORDER BY number"
-        return [search_of(row) for row in self._database.read(query, self.get(analysis_id).id)]
+        found = [search_of(row) for row in self._database.read(query, self.get(analysis_id).id)]
+        if self._browser is None:
+            return found
+        query = "SELECT search, view FROM views WHERE analysis = ? AND browser = ?"
+        rows = self._database.read(query, analysis_id, self._browser)
+        own = {row["search"]: json.loads(row["view"]) for row in rows}
+        return [replace(search, view=own.get(search.number, search.view)) for search in found]
 
     def search(self, analysis_id: str, number: int | None = None) -> Search | None:
         """One search, by default the latest; None if there has been none."""
@@ -228,8 +237,12 @@ class Store:
     def save_view(self, analysis_id: str, number: int, view: View) -> None:
         """Keep the view that the search opens with when a link does not name one."""
         self._check_owner(analysis_id)
-        statement = "UPDATE searches SET view = ? WHERE analysis = ? AND number = ?"
-        self._database.write(statement, view_text(view), analysis_id, number)
+        if self._browser is None:
+            statement = "UPDATE searches SET view = ? WHERE analysis = ? AND number = ?"
+            self._database.write(statement, view_text(view), analysis_id, number)
+        else:
+            statement = "INSERT OR REPLACE INTO views VALUES (?, ?, ?, ?)"
+            self._database.write(statement, analysis_id, self._browser, number, view_text(view))
 
     def choices(self, analysis_id: str) -> list[NamedChoice]:
         query = "SELECT * FROM choices WHERE analysis = ? ORDER BY created"

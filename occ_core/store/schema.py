@@ -41,6 +41,7 @@ CREATE TABLE choices (
 
 # `answers` has the rows that were dealt or checked, in the order in which they were dealt.
 # `claims` says which browser tab is answering a round.
+# `views` has each browser's last view of a search, on a server whose visitors share one key.
 _VERSION_2 = """
 ALTER TABLE analyses ADD COLUMN readers_may_answer INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE analyses ADD COLUMN answers_revision INTEGER NOT NULL DEFAULT 0;
@@ -62,6 +63,13 @@ CREATE TABLE claims (
     user TEXT,
     tab TEXT NOT NULL,
     PRIMARY KEY (analysis, round)
+);
+CREATE TABLE views (
+    analysis TEXT NOT NULL REFERENCES analyses ON DELETE CASCADE,
+    browser TEXT NOT NULL,
+    search INTEGER NOT NULL,
+    view TEXT NOT NULL,
+    PRIMARY KEY (analysis, browser, search)
 );
 """
 

@@ -33,7 +33,7 @@ from starlette.routing import Route
 from occ_core import ui
 from occ_core.errors import OccError
 from occ_core.hosting import entry_pages
-from occ_core.hosting.access import user_of_request
+from occ_core.hosting.access import browser_of, user_of_request
 from occ_core.hosting.deliveries import Progress, cancel_delivery, delivery
 from occ_core.hosting.secret import signing_secret
 from occ_core.store.analyses import Store
@@ -190,7 +190,7 @@ def _checked(request: Request) -> tuple[str, Callable[[Path, Progress], None]]:
         writer = _writers[order["kind"]]
     except (BadData, KeyError):
         raise OccError("This download is out of date. Refresh the page and try again.") from None
-    store = Store(user=user_of_request(request))
+    store = Store(user=user_of_request(request), browser=browser_of(request.cookies))
     if order["user"] != store.user:
         raise OccError("This download was offered to another user.")
     analysis = store.get(order["analysis"]).id

@@ -18,7 +18,7 @@ import streamlit as st
 from occ_core.data.dataset import Dataset
 from occ_core.data.source import Source
 from occ_core.errors import OccError
-from occ_core.hosting.access import current_user
+from occ_core.hosting.access import browser_of, current_user
 from occ_core.searching.result import SearchResult
 from occ_core.searching.settings import Settings
 from occ_core.selection.criteria import PICK, PROBLEM
@@ -60,7 +60,7 @@ def fragment(
 
 def store() -> Store:
     """The store, as this user may see and change it."""
-    return Store(user=current_user())
+    return Store(user=current_user(), browser=browser_of(st.context.cookies))
 
 
 def analysis() -> Analysis | None:

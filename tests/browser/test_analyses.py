@@ -2,7 +2,9 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import address, answer, click_front, open_tab, settle
+from occ_core.store.analyses import Store
+from tests.browser.driving import address, answer, click_front, open_tab, select, settle
+from tests.browser.servers import Server
 from tests.store.scenes import assert_same_result, searched, uninterrupted
 
 
@@ -103,3 +105,20 @@ def test_a_dead_link_says_so_and_leads_on(server, store, page):
     expect(page.get_by_text("has been deleted")).to_be_visible()
     button(page, "Go to Analyses").click()
     expect(page.get_by_role("heading", name="Analyses", exact=True)).to_be_visible()
+
+
+def test_colleagues_who_share_a_key_keep_their_own_views(new_page, tmp_path):
+    with Server(tmp_path, {"OCC_ACCESS_KEY": "the team's key"}) as server:
+        analysis_id, mine, theirs = searched(Store(server.home)), new_page(), new_page()
+        link = f"{server.url}/front?analysis={analysis_id}"
+        for page, goal in ((mine, "Keep at least"), (theirs, "Lowest cost")):
+            page.goto(link)
+            page.get_by_label("Access key").fill("the team's key")
+            button(page, "Open").click()
+            expect(page.get_by_role("combobox", name="Goal")).to_have_value("Best balance")
+            select(page, "Goal", goal)
+            page.wait_for_url("**/*goal=*")
+            settle(page)
+        mine.goto(link)
+        expect(answer(mine)).to_contain_text(uninterrupted().recommend("recall").sentence)
+        assert address(mine)["goal"] == "recall"

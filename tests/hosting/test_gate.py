@@ -111,7 +111,7 @@ def test_the_key_earns_a_cookie_that_opens_everything(public):
     member = visitor(public, host="occ.lab.example", origin="https://occ.lab.example")
     response = member.post("/front?analysis=1&model=2", data={"key": public.key})
     assert (response.status_code, response.headers["location"]) == (303, "?analysis=1&model=2")
-    cookie, *flags = response.headers["set-cookie"].split("; ")
+    cookie, *flags = response.headers.get_list("set-cookie")[0].split("; ")
     assert {"HttpOnly", "SameSite=lax", "Secure"} <= set(flags) and public.key not in cookie
 
     page = visitor(public, cookie=cookie).get("/front")

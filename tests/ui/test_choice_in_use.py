@@ -3,6 +3,7 @@
 import pytest
 
 import occ_core as occ
+from occ_core.cli import main
 from occ_core.reporting.report import report
 from occ_core.reporting.snippet import snippet
 from occ_core.selection.criteria import Criteria
@@ -107,3 +108,24 @@ def test_a_copy_of_a_shared_link_keeps_its_search_and_pick(monkeypatch):
     (copy,) = Store(user="bo@x.test").analyses()
     assert result.choose(3, 0.25).sentence in words(app)
     assert Store().search(copy.id, 1).view == {"model": 3, "threshold": 0.25}
+
+
+@pytest.mark.parametrize(
+    ("flags", "arguments"),
+    [
+        (
+            "--goal recall=0.95 --share 0.3",
+            {"goal": "recall", "value": 0.95, "positive_share": 0.3},
+        ),
+        ("--guarantee 0.9", {"guarantee": 0.9}),
+    ],
+)
+def test_an_analysis_opens_with_the_choice_of_the_command_line(
+    store, tmp_path, capsys, flags, arguments
+):
+    blobs().drop(columns="truth").to_csv(tmp_path / "rows.csv", index=False)
+    assert main(["search", str(tmp_path / "rows.csv"), "--methods", "knndd", *flags.split()]) == 0
+    (analysis,) = store.analyses()
+    sentence = store.result(analysis.id).recommend(**arguments).sentence
+    assert sentence in capsys.readouterr().out
+    assert open_page("front", analysis=analysis.id).subheader[0].value == sentence
