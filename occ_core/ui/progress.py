@@ -50,7 +50,7 @@ def wait_here() -> NoReturn:
     st.stop()
 
 
-@st.fragment(run_every=POLL_SECONDS)
+@session.fragment(run_every=POLL_SECONDS)
 def _progress() -> None:
     status = session.status()
     if status is None or not status.active:

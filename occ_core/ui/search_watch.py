@@ -42,7 +42,7 @@ def watching_search(page_shows_search: bool) -> Iterator[None]:
         _mark_tab()
 
 
-@st.fragment(run_every=POLL_SECONDS)
+@session.fragment(run_every=POLL_SECONDS)
 def _notice() -> None:
     store = session.store()
     try:
