@@ -16,6 +16,10 @@ with left:
 with right:
     picker.examples()
 with st.container():
-    if draft := current_draft():
+    if (draft := current_draft()) and draft.scene:
+        from occ_core.ui.map.data_review import review_scene  # here, since it loads GDAL
+
+        review_scene(draft)
+    elif draft:
         review(draft)
 recent_analyses()

@@ -36,9 +36,8 @@ with st.container(), showing_refusals():
             if isinstance(subject, SceneMap):
                 panels.map_download(subject)
         with map_place:
-            chosen = canvas(subject, colours, with_web_tiles)
-        if chosen:
-            panels.chosen_panel(subject, chosen)
+            if chosen := canvas(subject, colours, with_web_tiles):
+                panels.chosen_panel(subject, chosen)
 with st.container():
     if not other:
         area_panel(current)

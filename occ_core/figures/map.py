@@ -25,7 +25,8 @@ def scene_image(picture: np.ndarray, flagged: Bools, outside: Bools, positives: 
         )
     scale = REPORT_SIDE / max(picture.shape[:2])
     image = _scaled(coloured, scale)
-    _dots(image, positives * scale, POSITIVE, 2.5, "white")
+    _dots(image, positives * scale, "white", 4.5)
+    _dots(image, positives * scale, POSITIVE, 3)
     return _address(image)
 
 
@@ -34,7 +35,7 @@ def points_image(places: Floats, flagged: Bools, positive: Bools) -> str:
     scale = (REPORT_SIDE - 20) / max(float(places.max()), 1e-9)
     image = Image.new("RGBA", tuple((places.max(axis=0) * scale + 20).astype(int).tolist()))
     for where, colour in [(~flagged, UNLABELED), (flagged, FLAGGED), (positive, POSITIVE)]:
-        _dots(image, places[where] * scale + 10, colour, 2, None)
+        _dots(image, places[where] * scale + 10, colour, 2)
     return _address(image)
 
 
@@ -54,10 +55,10 @@ def _scaled(picture: np.ndarray, scale: float) -> Image.Image:
     return Image.fromarray(picture).resize((width, height), Image.Resampling.NEAREST)
 
 
-def _dots(image: Image.Image, places: Floats, colour: str, radius: float, edge: str | None) -> None:
+def _dots(image: Image.Image, places: Floats, colour: str, radius: float) -> None:
     draw = ImageDraw.Draw(image)
     for place in places.tolist():
-        draw.circle(place, radius, fill=colour, outline=edge)
+        draw.circle(place, radius, fill=colour)
 
 
 def _address(image: Image.Image) -> str:

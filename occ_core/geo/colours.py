@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from occ_core.arrays import Floats
+from occ_core.arrays import Bools, Floats
 from occ_core.data.names import words_of
 from occ_core.geo.scene import Scene
 
 # The darkest and the brightest 2% are clipped, as a GIS does by default.
 CLIPPED = 0.02
+GAMMA = 0.75  # chosen by eye: without it, forest and water are both nearly black
 
 
 def composites(scene: Scene) -> dict[str, list[str]]:
@@ -38,9 +39,9 @@ def colour_limits(values: Floats) -> Floats:
     return np.array([np.quantile(v, [CLIPPED, 1 - CLIPPED]) if len(v) else (0, 1) for v in known])
 
 
-def picture(values: Floats, limits: Floats) -> np.ndarray:
-    """Rows × columns × RGBA, from three bands. No-data is transparent."""
+def picture(values: Floats, limits: Floats, faded: Bools | bool = False) -> np.ndarray:
+    """Rows × columns × RGBA, from three bands. No-data is transparent, and `faded` half so."""
     low, high = limits.T[:, :, None, None]
-    shares = ((values - low) / np.where(high > low, high - low, 1)).clip(0, 1)
-    channels = [*np.nan_to_num(shares), ~np.isnan(values).any(axis=0)]
+    shares = ((values - low) / np.where(high > low, high - low, 1)).clip(0, 1) ** GAMMA
+    channels = [*np.nan_to_num(shares), ~np.isnan(values).any(axis=0) * np.where(faded, 0.35, 1)]
     return np.asarray(255 * np.stack(channels, axis=-1)).round().astype(np.uint8)

@@ -116,8 +116,12 @@ class MapSource(Source):
 
     def dataset(self) -> Dataset:
         dataset = super().dataset()
-        # The table's own notes on its label column would only repeat ours.
-        notes = [note for note in dataset.notes if quoted(LABEL) not in note]
+        # The user never gave the columns that we added, so notes on those would only puzzle.
+        notes = [n for n in dataset.notes if quoted(LABEL) not in n and quoted(X) not in n]
+        if self.roles.group and dataset.groups is not None:
+            groups = len(set(dataset.groups[dataset.y > 0].tolist()))
+            kept = f"Folds keep each polygon's pixels together: {groups:,} groups of positives."
+            dataset = replace(dataset, fold_note=kept)
         return replace(dataset, notes=[*self.notes, *notes])
 
     def with_small_scene(self) -> Self:

@@ -65,7 +65,7 @@ def _scene(mapper: Mapper, dataset: Dataset) -> tuple[str, list[str]]:
     title, bands = next(iter(composites(scene).items()))
     values = patch.values[[scene.names.index(name) for name in bands]]
     image = scene_image(
-        picture(values, colour_limits(values)),
+        picture(values, colour_limits(values), faded=np.isnan(scored.score)),
         scored.judged & reaches(scored.score, threshold),
         scored.status == OUTSIDE,
         positive_places(dataset, scene.grid) / patch.step,

@@ -1,5 +1,6 @@
 """Asking for GeoTIFFs: as uploads, or on the user's own computer by their paths."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -20,7 +21,8 @@ def rasters_input(
     named = tuple(raster for raster in held if raster.path)
 
     def use_uploads() -> None:
-        files = st.session_state[f"{key}-files"] or []
+        # They arrive in no certain order. This one puts B2 before B10.
+        files = sorted(st.session_state[f"{key}-files"] or [], key=lambda file: _padded(file.name))
         change((*(Raster(file.name, file.getvalue()) for file in files), *named))
 
     def use_paths() -> None:
@@ -55,3 +57,7 @@ def rasters_input(
         )
         if refusal := st.session_state.pop(f"{key}-refusal", None):
             st.error(refusal)
+
+
+def _padded(name: str) -> str:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.casefold())

@@ -13,11 +13,13 @@ from occ_core.data.joining import join_tables
 from occ_core.data.roles import Roles
 from occ_core.data.source import File, Source
 from occ_core.data.table import Table
+from occ_core.geo.source import MapInput, MapSource
 from occ_core.ui import session
 
 Value = TypeVar("Value")
 
 _DRAFT = "data-draft"
+_NOT_SAMPLED = Source(File("scene", b""))
 _GUESSED = ("truth", "group", "coordinates", "block_size", "time", "folds_by")
 
 
@@ -30,6 +32,7 @@ class Draft:
     saved: Source | None = None  # that analysis's own data, if this began as a copy of it
     credit: str = ""
     is_complete: bool = False  # whether the Data page had no question left when last drawn
+    scene: MapInput | None = None  # rasters and shapes; `source` is then their sampled pixels
     token: str = field(default_factory=lambda: secrets.token_hex(4))
     asked: set[str] = field(default_factory=set)  # settings that a question has brought up
     _columns: set[str] | None = None  # as the files were last read
@@ -57,6 +60,10 @@ class Draft:
             roles = replace(roles, truth=None)
         self.source = replace(self.source, roles=roles)
 
+    def change_scene(self, **changes: Any) -> None:
+        if self.scene and (changed := replace(self.scene, **changes)) != self.scene:
+            self.scene, self.source, self.is_complete = changed, _NOT_SAMPLED, False
+
     def table(self, part: str = "file") -> Table:
         """`part` is "file" or "unlabeled"."""
         file: File = getattr(self.source, part)
@@ -73,6 +80,8 @@ class Draft:
 
     def dataset(self) -> Dataset:
         source = self.source
+        if self.scene:
+            return self.remember("dataset", source, source.dataset)
         second = self.table("unlabeled") if source.unlabeled else None
         return self.remember(
             "dataset", source, lambda: build_dataset(self.table(), source.roles, second)
@@ -92,7 +101,10 @@ def current_draft() -> Draft | None:
     if draft := _held_draft():
         return draft
     source, dataset = session.source(), session.dataset()
-    if source and dataset:
+    if isinstance(source, MapSource):
+        draft = Draft(source, _open_analysis(), source, scene=source.given)
+        draft.remember("dataset", source, lambda: dataset)
+    elif source and dataset:
         # What was only guessed stays a guess, so that it gives way when the user says otherwise.
         guessed = {role: None for role in _GUESSED if getattr(source.roles, role) is None}
         saved = replace(source, roles=replace(dataset.roles, **guessed))
@@ -104,6 +116,11 @@ def current_draft() -> Draft | None:
 
 def start_draft(source: Source | None, credit: str = "") -> None:
     st.session_state[_DRAFT] = source and Draft(source, _open_analysis(), credit=credit)
+
+
+def start_scene_draft(scene: MapInput, credit: str = "") -> None:
+    draft = Draft(_NOT_SAMPLED, _open_analysis(), credit=credit, scene=scene)
+    st.session_state[_DRAFT] = draft if scene.rasters or scene.shapes else None
 
 
 def save_and_search(draft: Draft) -> None:

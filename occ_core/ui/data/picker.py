@@ -1,12 +1,15 @@
 """Where the data comes from: the user's files, or an example."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
 from occ_core.data.examples import EXAMPLES, Example
 from occ_core.data.source import File, Source
-from occ_core.ui.data.draft import current_draft, start_draft
+from occ_core.ui.data.draft import Draft, current_draft, start_draft
+from occ_core.ui.data.scene_picker import SCENE_DESCRIPTION, scene_uploads, use_example_scene
 from occ_core.ui.uploads import file_in, held_file_line
 
 _ROUND = "data-upload-round"
@@ -14,9 +17,19 @@ _WAITING = "data-waiting-file"  # a file of unlabeled rows that came before the 
 
 
 def uploads() -> None:
+    draft = current_draft()
+    kinds = ["A table", "Rasters and shapes"]
+    table, scene = st.tabs(kinds, default=kinds[bool(draft and draft.scene)])
+    with table:
+        _table_uploads()
+    with scene:
+        scene_uploads(f"scene-{st.session_state.get(_ROUND, 0)}")
+
+
+def _table_uploads() -> None:
     """An uploader is emptied by a visit to another page, so the draft holds the files."""
     first, second = _upload_keys()
-    draft = current_draft()
+    draft = _table_draft()
     uploaded = st.file_uploader(
         "Your table: CSV, Excel, ods, Parquet or a zipped CSV",
         key=first,
@@ -43,15 +56,25 @@ def uploads() -> None:
 def examples() -> None:
     st.caption("Or try an example")
     for name, example in EXAMPLES.items():
-        button, text = st.columns([1, 3], vertical_alignment="center")
-        button.button(
-            example.title,
-            key=f"example-{name}",
-            on_click=_use_example,
-            args=(example,),
-            width="stretch",
-        )
-        text.caption(example.description)
+        use = partial(_use_table_example, example)
+        _example_line(name, example.title, example.description, use)
+    _example_line("lakeside", "Lakeside", SCENE_DESCRIPTION, use_example_scene)
+
+
+def _example_line(name: str, title: str, description: str, use: Callable[[], None]) -> None:
+    def clicked() -> None:
+        st.session_state[_ROUND] = st.session_state.get(_ROUND, 0) + 1  # empties the uploaders
+        st.session_state[_WAITING] = None
+        use()
+
+    button, text = st.columns([1, 3], vertical_alignment="center")
+    button.button(title, key=f"example-{name}", on_click=clicked, width="stretch")
+    text.caption(description)
+
+
+def _table_draft() -> Draft | None:
+    draft = current_draft()
+    return None if draft and draft.scene else draft
 
 
 def _upload_keys() -> list[str]:
@@ -60,7 +83,7 @@ def _upload_keys() -> list[str]:
 
 def _use_table(file: File | None) -> None:
     """A second file stays if it was uploaded here, but not if it is only the open analysis's."""
-    draft, unlabeled = current_draft(), st.session_state.pop(_WAITING, None)
+    draft, unlabeled = _table_draft(), st.session_state.pop(_WAITING, None)
     if draft and draft.is_new:
         unlabeled = draft.source.unlabeled or unlabeled
     start_draft(file and Source(file, unlabeled))
@@ -70,7 +93,7 @@ def _use_table(file: File | None) -> None:
 
 def _use_unlabeled(file: File | None) -> None:
     """The choices of columns stay. Which rows are positive has to be worked out anew."""
-    draft = current_draft()
+    draft = _table_draft()
     st.session_state[_WAITING] = None if draft else file
     if draft:
         draft.source = replace(draft.source, unlabeled=file)
@@ -78,7 +101,5 @@ def _use_unlabeled(file: File | None) -> None:
         draft.is_complete = False
 
 
-def _use_example(example: Example) -> None:
-    st.session_state[_ROUND] = st.session_state.get(_ROUND, 0) + 1  # empties the uploaders
-    st.session_state[_WAITING] = None
+def _use_table_example(example: Example) -> None:
     start_draft(example.source(), example.credit)

@@ -10,6 +10,11 @@ from occ_core.ui.data.draft import current_draft, start_scene_draft
 from occ_core.ui.rasters import rasters_input
 from occ_core.ui.uploads import held_file_line
 
+SCENE_DESCRIPTION = (
+    "A map: a small satellite scene, with twelve polygons of wetland. Find the rest of the "
+    "wetland, and measure its area."
+)
+
 
 def scene_uploads(key: str) -> None:
     draft = current_draft()

@@ -49,7 +49,7 @@ def canvas(subject: SceneMap | PointMap, colours: list[str], with_web_tiles: boo
         "hasPixels": has_pixels,
         "width": grid.width,
         "height": grid.height,
-        "metres": grid.crs and 100 * np.sqrt(grid.typical_area),
+        "metres": 100 * np.sqrt(grid.typical_area) if grid.crs and grid.crs.is_projected else None,
         "stops": _stops(subject),
         "range": tally.colour_range,
         "positives": [] if other else positive_places(current.result.dataset, grid).tolist(),

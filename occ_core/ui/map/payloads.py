@@ -33,7 +33,9 @@ def map_content(download: Download, colours: list[str]) -> None:
         scored = Scored.of(mapper, patch)
     height, width = scored.score.shape
     place = np.array([patch.window.col_off, patch.window.row_off, patch.step, width, height], "<i4")
-    _write(download, [place, picture(patch.values[shown], limits), *_verdicts(scored)])
+    # Faded where there is no score, which must not look like a pixel that was not flagged.
+    colour = picture(patch.values[shown], limits, faded=np.isnan(scored.score))
+    _write(download, [place, colour, *_verdicts(scored)])
 
 
 @downloadable
