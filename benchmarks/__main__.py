@@ -18,6 +18,7 @@ NAMES = (
     "scoring",
     "selection",
     "coverage",
+    "plant",
     "reasons",
     "maps",
     "species",

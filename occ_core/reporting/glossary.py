@@ -52,7 +52,7 @@ GLOSSARY = {
         "takes the place of PPP. Lower is better.",
     ),
     "ppp_artificial": Term(
-        "Volume accepted",
+        "Outliers accepted",
         "With positives alone, random points around them take the place of unlabeled rows. The "
         "share accepted says how tight a description is, not how many real rows it would flag.",
     ),

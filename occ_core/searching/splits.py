@@ -123,10 +123,11 @@ class SearchData:
         X, held_out = encoder.transform(learned), encoder.transform(frame[self.folds == fold])
         if not self.background.is_real and fold != ALL_ROWS:
             # The box spans all positives, so that every fold measures the same volume.
+            count = int((self.column_folds[len(self.y) :] == fold).sum())
             outliers = artificial.artificial_outliers(
-                np.r_[X, held_out], encoder.indicator, self.seed
+                held_out, np.r_[X, held_out], encoder, count, [self.seed, fold]
             )
-            held_out = np.r_[held_out, outliers[self.column_folds[len(self.y) :] == fold]]
+            held_out = np.r_[held_out, outliers]
         return Split(encoder, X, self.y[training], self.priority[training], held_out)
 
     @cached_property

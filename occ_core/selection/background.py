@@ -55,8 +55,8 @@ _WORDING = {
     ),
     Background.ARTIFICIAL: Wording(
         "artificial outliers",
-        "Volume accepted",
-        "Volume accepted (artificial outliers)",
+        "Outliers accepted",
+        "Artificial outliers accepted",
         "ppp_artificial",
     ),
 }

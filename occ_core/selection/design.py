@@ -53,6 +53,16 @@ class Design:
         """How many of these rows are worth one independent row, judged by their ranks."""
         return 1.0 if self.groups is None else self._effect_on(pd.Series(self.scores).rank())
 
+    @property
+    def unseen_tail(self) -> float:
+        """The share of new rows that is lost beyond what these rows show. 0 without groups.
+
+        Low scores come in runs, so a few groups show too little of the tail. In simulated sites
+        and series, a cut that kept 99% lost about this much more, and more still if the memory
+        was very long.
+        """
+        return float(np.sqrt(self.effect) - 1) / len(self.scores)
+
     def effective_rows(self, threshold: float | None = None) -> float:
         """The number of rows to put in a 90% interval's formula (Korn and Graubard, 1998).
 

@@ -68,7 +68,8 @@ class Outlook:
     @cached_property
     def labeled_recall(self) -> Floats:
         """The held-out TPR, less the luck of having been picked among many models."""
-        return np.asarray(ndtr(ndtri(self.cuts.tpr) - self.luck)) if self.luck else self.cuts.tpr
+        tpr = self.cuts.tpr * (1 - self.designs[0].unseen_tail)
+        return np.asarray(ndtr(ndtri(tpr) - self.luck)) if self.luck else tpr
 
     @cached_property
     def recall(self) -> Floats:

@@ -13,6 +13,7 @@ from occ_core.selection.ensembles import Blend, blend_of, varied, weights_for
 from occ_core.selection.matrix import ScoreMatrix, Subset
 from occ_core.selection.merit import cost_of, positive_costs, tied_with
 from occ_core.selection.mixture import ScoreMixture
+from occ_core.selection.simplicity import complexity
 from occ_core.selection.uncertainty import Resamples
 
 # Paired comparisons and resampling use at most this many rows of each group.
@@ -48,7 +49,7 @@ class Ranking:
 
     def _by_labels(self, subset: Ints) -> Ints:
         matrix = self.matrix
-        keys = -matrix.curves.auc, self._mean_cost, ~matrix.consistent, matrix.constant
+        keys = -matrix.curves.auc, self._mean_cost, matrix.constant
         ranked = subset[np.lexsort([key[subset] for key in keys])]
         # The model with the best figures is partly lucky, and an ensemble less so.
         # So the latest ensemble leads unless it is shown to be worse.
@@ -56,7 +57,21 @@ class Ranking:
             pair = self._costs(np.array([max(ensembles), ranked[0]]))
             if tied_with(pair[:1], pair[1], self._positive_groups)[0]:
                 return np.r_[max(ensembles), ranked[ranked != max(ensembles)]]
-        return ranked
+        return ranked if matrix.background.is_real else self._simplest_first(ranked)
+
+    def _simplest_first(self, ranked: Ints) -> Ints:
+        """Artificial outliers are weak evidence, so the simplest model of a tie leads."""
+        matrix = self.matrix
+
+        def intricacy(model: int) -> tuple[bool, int, bool]:
+            return (
+                matrix.constant[model],
+                complexity(matrix.specs[model]),
+                ~matrix.consistent[model],
+            )
+
+        simplest = min(self._tied_with(ranked, ranked[0]), key=intricacy)
+        return np.r_[simplest, ranked[ranked != simplest]]
 
     def best_single(self, method: str | None = None) -> int:
         """The best model that is no ensemble, of one method or of any."""
@@ -74,8 +89,15 @@ class Ranking:
     def tied(self) -> Ints:
         """The models that are statistically tied with the best, best first."""
         ranked = self.ranked()
-        costs = self._costs(ranked)
-        return ranked[tied_with(costs, costs[0], self._positive_groups)]
+        if self.matrix.background.is_real:
+            return self._tied_with(ranked, ranked[0])
+        # The simplest model leads, but it is the tightest one that the others must match.
+        tied = self._tied_with(ranked, ranked[self._mean_cost[ranked].argmin()])
+        return ranked[np.isin(ranked, [ranked[0], *tied])]
+
+    def _tied_with(self, models: Ints, leader: int) -> Ints:
+        costs = self._costs(models)
+        return models[tied_with(costs, costs[models == leader][0], self._positive_groups)]
 
     @cached_property
     def beats_chance(self) -> bool:

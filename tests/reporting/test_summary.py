@@ -81,7 +81,7 @@ def test_positives_alone_are_not_said_to_be_balanced_or_to_have_a_ppp():
     assert summary.goal_line(alone.recommend()) == summary.NO_BALANCE
     assert alone.recommend().threshold == alone.recommend("percentile").threshold
     page = report(alone)
-    assert "<th>Volume accepted</th>" in page and "<th>PPP</th>" not in page
+    assert "<th>Outliers accepted</th>" in page and "<th>PPP</th>" not in page
 
 
 def test_the_count_of_flagged_rows_is_that_of_the_download(result):
