@@ -48,7 +48,7 @@ def _result_1_to_2(state: State) -> State:
     """The parts of the score matrix move under one key."""
     moved = ["labels", "folds", "specs", "own_thresholds", "conventions", "background"]
     moved += ["background_rows", "consistent", "blends"]
-    matrix = {name: state[name] for name in moved} | {"scores": state["matrix"], "groups": None}
+    matrix = {name: state[name] for name in moved} | {"scores": state["matrix"]}
     rest = {name: value for name, value in state.items() if name not in moved}
     return rest | {"matrix": matrix, "answers": [], "lessons": []}
 

@@ -26,7 +26,7 @@ from occ_core.searching.run import run_search
 from occ_core.selection.advisor import Advisor
 from occ_core.selection.choice import Choice
 from occ_core.selection.estimate import Estimate
-from occ_core.selection.findings import Finding, giveaway_findings, score_findings
+from occ_core.selection.findings import Finding, giveaway_findings, group_findings, score_findings
 from occ_core.selection.goals import Goal
 from occ_core.selection.guarantee import USUAL_CONFIDENCE, Guarantee
 from occ_core.selection.matrix import Subset
@@ -130,7 +130,8 @@ class SearchResult:
             giveaways = giveaway_findings(some.X, list(some.encoder.sources), some.y)
         share = None if giveaways else self.share  # a giveaway makes the share meaningless
         positives = self.matrix.curves.positives
-        return giveaways + score_findings(self.ranking.beats_chance, positives, share)
+        by_groups = group_findings(self.matrix.groups_of(self.matrix.labels > 0))
+        return giveaways + score_findings(self.ranking.beats_chance, positives, share) + by_groups
 
     def recommend(
         self,

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from occ_core.arrays import Floats, Ints
+from occ_core.arrays import Floats
 from occ_core.errors import OccError
 from occ_core.models.catalogue import method_named
 from occ_core.models.spec import Spec
@@ -119,15 +119,8 @@ def _matrix(plan: Plan, specs: list[Spec], scores: Floats, rejected: Floats) -> 
         background_rows=artificial or dataset.unlabeled or dataset.negatives,
         consistent=is_consistent(rejected / positives, positives) | data.background.is_real,
         blank=np.pad(data.blank, (0, artificial)),
-        groups=_column_groups(plan, artificial),
+        groups=data.column_groups,
     )
-
-
-def _column_groups(plan: Plan, artificial: int) -> Ints | None:
-    """Each artificial outlier is a group of its own. Given folds say nothing about dependence."""
-    if (groups := plan.dataset.groups) is None:
-        return None
-    return np.r_[groups[plan.sample.rows], groups.max() + 1 + np.arange(artificial)]
 
 
 def _own_thresholds(specs: list[Spec], positives: Floats, seed: int) -> Floats:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from occ_core.arrays import Bools, Floats, Ints
 from occ_core.data.dataset import Dataset
+from occ_core.data.dependence.arrangement import numbered_apart
 from occ_core.data.encoding import Encoder
 from occ_core.data.levels import loose
 from occ_core.data.scaling import Scaler
@@ -57,6 +58,7 @@ class SearchData:
     folds: Ints
     prototypes: Ints | None  # for dissimilarities: each column's row, -1 none, -2 not searched
     seed: int
+    groups: Ints | None
     _splits: dict[int, Split] = field(default_factory=dict, repr=False)
     _distances: dict[tuple[str, str], float] = field(default_factory=dict, repr=False)
 
@@ -70,7 +72,7 @@ class SearchData:
         part = dataset.take(sample.rows)
         # By name, so that the order of a file's columns cannot change a seeded model.
         names = sorted(part.features, key=_natural_order) if prototypes is None else part.features
-        return cls(part.X[names], part.y, sample.folds, prototypes, seed)
+        return cls(part.X[names], part.y, sample.folds, prototypes, seed, part.groups)
 
     @cached_property
     def background(self) -> Background:
@@ -93,6 +95,13 @@ class SearchData:
         """The fold of each column of the score matrix."""
         extra = np.arange(len(self.labels) - len(self.y)) % self.fold_count
         return np.r_[self.folds, extra]
+
+    @cached_property
+    def column_groups(self) -> Ints | None:
+        """The group of each column, if there are groups. An artificial outlier is on its own."""
+        if self.groups is None:
+            return None
+        return numbered_apart(np.r_[self.groups, np.full(len(self.labels) - len(self.y), -1)])
 
     @property
     def fold_count(self) -> int:

@@ -10,6 +10,7 @@ from occ_core.selection.curves import Curves
 from occ_core.selection.estimate import Estimate, proportion
 
 FEW_POSITIVES = 30
+FEW_GROUPS = 10
 GIVEAWAY_AUC = 0.998
 MOSTLY_POSITIVE = 0.6
 SMALL_SHARE = 0.05  # if it is vague too, there may be no hidden positives at all
@@ -20,7 +21,7 @@ NO_SIGNAL_ADVICE = (
 
 @dataclass(frozen=True)
 class Finding:
-    kind: str  # "chance", "few_positives", "few_hidden", "giveaway" or "overlap"
+    kind: str  # "chance", "few_positives", "few_groups", "few_hidden", "giveaway" or "overlap"
     text: str  # plain text; it may quote a column's name
 
 
@@ -51,6 +52,18 @@ def score_findings(beats_chance: bool, positives: int, share: Estimate | None) -
         )
         found.append(Finding("few_positives", text))
     return found
+
+
+def group_findings(groups: Ints | None) -> list[Finding]:
+    """`groups` are those of the positives."""
+    if groups is None or (count := len(np.unique(groups))) >= min(FEW_GROUPS, len(groups)):
+        return []
+    text = (
+        f"The {len(groups):,} positives come from only {count} groups or blocks, and the figures "
+        "are no surer than that allows. Positives from new places or times help more than "
+        "further rows from the same ones."
+    )
+    return [Finding("few_groups", text)]
 
 
 def giveaway_findings(columns: Floats, names: list[str], y: Ints) -> list[Finding]:

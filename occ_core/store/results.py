@@ -60,7 +60,7 @@ def _answers_from(state: list[State], dataset: Dataset) -> tuple[Answer, ...]:
 
 def _matrix_state(matrix: ScoreMatrix) -> State:
     state = {field.name: getattr(matrix, field.name) for field in fields(matrix)}
-    del state["blank"]  # it follows from the dataset
+    del state["blank"], state["groups"]  # they follow from the dataset
     return state | {
         "specs": [asdict(spec) for spec in matrix.specs],
         "conventions": asdict(matrix.conventions),
@@ -83,5 +83,6 @@ def _matrix_from(state: State, data: SearchData) -> ScoreMatrix:
         "background": Background(state["background"]),
         "blends": {model: Blend(**blend) for model, blend in state["blends"]},
         "blank": np.pad(data.blank, (0, len(labels) - len(data.y))),
+        "groups": data.column_groups,
     }
     return ScoreMatrix(**(state | parsed))

@@ -108,3 +108,16 @@ def test_markup_in_names_stays_text(page):
     expect(page.get_by_text("**file**.csv · 60 rows")).to_be_visible()
     expect(page.locator(".st-key-groups .xtitle")).to_have_text(name)
     expect(page.locator("a[href*=nowhere]")).to_have_count(0)
+
+
+def test_found_groups_are_shown_and_random_folds_are_one_click_away(page, store):
+    upload(page, to_csv(survey(120).assign(site=[f"Site {n % 8}" for n in range(120)])))
+    expect(page.get_by_text("each 'site': 8 groups, 8 of them with positives")).to_be_visible()
+    analysis = continue_to_search(page)
+    expect(page.get_by_text("each 'site': 8 groups")).to_be_visible()
+
+    page.get_by_role("link", name="Data", exact=True).click()
+    ready(page.get_by_role("button", name="Use random folds")).click()
+    expect(page.get_by_text("Folds are random, as asked.")).to_be_visible()
+    assert store.dataset(continue_to_search(page)).groups is None
+    assert store.dataset(analysis).groups is not None

@@ -23,6 +23,7 @@ def test_a_data_frame_gets_the_same_folds_as_named_or_given_groups(farms):
 
     found = search(farms)
     assert any("8 groups" in note for note in found.notes)
+    assert [finding.kind for finding in found.findings] == ["few_groups"]
     for told in (search(farms, groups="farm"), search(farms[["a", "b"]], groups=farms["farm"])):
         assert np.array_equal(told.scores, found.scores)
     assert search(farms, random_folds=True).matrix.groups is None
