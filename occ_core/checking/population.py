@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from occ_core.arrays import Floats, Ints
 from occ_core.checking.answers import Answer, Checks
 from occ_core.checking.outlook import MeasuredOutlook
@@ -15,6 +17,7 @@ from occ_core.selection.estimate import Estimate
 from occ_core.selection.goals import Goal
 from occ_core.selection.matrix import ScoreMatrix
 from occ_core.selection.outlook import Cut, Outlook
+from occ_core.selection.uncertainty import LUCK_LEVELS
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +50,7 @@ class Population:
         posterior: Posterior,
         listed_scores: Callable[[int], Floats] | None = None,
     ) -> MeasuredOutlook:
-        luck = 0.0  # no model was picked for how it does on the answers
+        luck = np.zeros_like(LUCK_LEVELS)  # no model was picked for how it does on the answers
         return MeasuredOutlook(self.matrix, model, luck, listed_scores, posterior)
 
 

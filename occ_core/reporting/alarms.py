@@ -10,7 +10,7 @@ def alarms_line(timeline: Timeline) -> str:
     if not len(timeline.runs):
         return f"{line} They never come {SHORTEST_RUN} or more in a row."
     first, last = max(timeline.runs.tolist(), key=lambda run: run[1] - run[0])
-    start = as_text(timeline.times[first])
+    start = as_text(timeline.times[first]).removesuffix(":00")
     return (
         f"{line} The shading marks {counted(len(timeline.runs), 'run')} of {SHORTEST_RUN} or more "
         f"in a row. The longest lasts {last - first + 1:,} rows from {start}."

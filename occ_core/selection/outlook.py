@@ -18,7 +18,7 @@ from occ_core.selection.design import Design
 from occ_core.selection.estimate import Estimate, proportion
 from occ_core.selection.matrix import ScoreMatrix
 from occ_core.selection.metrics import cut_metrics, f1_of, ratio
-from occ_core.selection.uncertainty import refit_errors
+from occ_core.selection.uncertainty import LUCK_LEVELS, refit_errors
 
 NEAR = 0.005  # a precision this close to the highest is as good, if it finds more
 ROUNDING = 1e-12
@@ -51,7 +51,7 @@ class Outlook:
 
     matrix: ScoreMatrix
     model: int
-    luck: float  # see `Ranking.luck`
+    luck: Floats  # see `Ranking.luck`
     # The scores of all the other rows in the user's list, where the search held only a sample.
     listed_scores: Callable[[int], Floats] | None
 
@@ -69,7 +69,8 @@ class Outlook:
     def labeled_recall(self) -> Floats:
         """The held-out TPR, less the luck of having been picked among many models."""
         tpr = self.cuts.tpr * (1 - self.designs[0].unseen_tail)
-        return np.asarray(ndtr(ndtri(tpr) - self.luck)) if self.luck else tpr
+        shift = np.interp(tpr, LUCK_LEVELS, self.luck)
+        return np.maximum.accumulate(ndtr(ndtri(tpr) - shift))
 
     @cached_property
     def recall(self) -> Floats:
@@ -94,9 +95,11 @@ class Outlook:
         errors = refit_errors(positives, others.scores, threshold)
         rows = positives.effective_rows(threshold), others.effective_rows(threshold)
         recall = proportion(float(self.recall[place]), rows[0], errors[0])
-        if positives.groups is not None:
-            # The refitted model has seen more groups than a fold's, which may make up for luck.
-            recall = recall.spanning(proportion(float(cuts.tpr[place]), rows[0], errors[0]))
+        # The refitted model has seen more rows than a fold's, which may make up for the luck.
+        tpr, folds = cuts.tpr[place], self.matrix.folds.max() + 1
+        gain = tpr - self.labeled_recall[place] + min(tpr, 1 - tpr) / folds
+        hopeful = proportion(recall.value + float(gain), rows[0], errors[0])
+        recall = recall.spanning(hopeful)
         return Figures(
             recall=recall,
             flagged=proportion(float(cuts.ppp[place]), rows[1], errors[1]),

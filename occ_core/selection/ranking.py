@@ -24,6 +24,9 @@ DISTINCT_MODELS = 30  # a search's models are so alike that more of them add lit
 # Folds share training rows, so on pure noise a held-out AUC spreads about this much more widely
 # than that of independent scores.
 SHARED_TRAINING = 1.3
+# With hidden positives, recall at a strict cut follows the count of flagged rows, which takes a
+# front point's luck off by itself. This much was left at each of `LUCK_LEVELS` in simulations.
+LUCK_LEFT = np.array([0.0, 0.25, 1.0])
 # The mixture already damps its evidence for any rows, so groups need not count in full. In the
 # coverage simulations its intervals held 96% of the time at this value, and down to 72% at 2.5.
 MIXTURE_ALLOWS = 1.4
@@ -110,19 +113,19 @@ class Ranking:
         needed = 0.5 + ndtri(1 - 0.05 / min(len(auc), DISTINCT_MODELS)) * error
         return bool(auc.max() >= min(needed, 0.99))
 
-    def luck(self, model: int) -> float:
-        """How far a model's held-out TPR flatters it, as a shift on the normal quantile scale.
+    def luck(self, model: int) -> Floats:
+        """How far a model's held-out TPR flatters it; see `Resamples.luck`.
 
         The best model was picked for its whole curve. Any other is usually the luckiest point of
-        the front at one TPR. With unlabeled rows, the outlook smooths that further luck away.
+        the front at one TPR.
         """
         if blend := self.matrix.blends.get(model):
             if model not in self._luck_of_blends:
                 self._luck_of_blends[model] = self._luck_of_blend(blend)
             return self._luck_of_blends[model]
-        if model == self.best or self.matrix.background.hides_positives:
+        if model == self.best:
             return self._luck_of_best
-        return self._front_luck
+        return self._front_luck * (LUCK_LEFT if self.matrix.background.hides_positives else 1)
 
     def band(self, pooled: bool | None = None) -> pd.DataFrame:
         """The 90% range of PPP to expect on new rows at each TPR: `tpr`, `low`, `high`."""
@@ -146,11 +149,11 @@ class Ranking:
         return ScoreMixture.fit(*self.matrix.held_out(model), model in self.matrix.blends, rows)
 
     @cached_property
-    def _luck_of_blends(self) -> dict[int, float]:
+    def _luck_of_blends(self) -> dict[int, Floats]:
         return {}
 
     @cached_property
-    def _luck_of_best(self) -> float:
+    def _luck_of_best(self) -> Floats:
         def pick(_: Ints, curves: Curves, ranks: Ints) -> tuple[Floats, Floats]:
             winner = cost_of(curves.flagged / curves.unlabeled, self._floor).mean(axis=1).argmin()
             return self._contenders.scores[winner], curves.thresholds[winner, ranks]
@@ -158,14 +161,14 @@ class Ranking:
         return self._contenders.luck(pick)
 
     @cached_property
-    def _front_luck(self) -> float:
+    def _front_luck(self) -> Floats:
         def pick(_: Ints, curves: Curves, ranks: Ints) -> tuple[Floats, Floats]:
             winners = curves.flagged[:, ranks].argmin(axis=0)
             return self._contenders.scores[winners], curves.thresholds[winners, ranks]
 
         return self._contenders.luck(pick)
 
-    def _luck_of_blend(self, blend: Blend) -> float:
+    def _luck_of_blend(self, blend: Blend) -> Floats:
         scores, y = self._sample(blend.members)
         resamples = Resamples(blend.log_odds(scores), y, self.matrix.groups_of(self._sampled))
         costs = self._costs(blend.members)

@@ -16,7 +16,7 @@ from occ_core.selection.estimate import CONFIDENCE
 
 RESAMPLES = 60
 BAND_LEVELS = 50
-LUCK_LEVELS = np.array([0.6, 0.75, 0.9])  # the TPRs at which people usually cut
+LUCK_LEVELS = np.array([0.6, 0.8, 0.95])  # the TPRs at which people usually cut
 
 # Chooses from one resample's rows and curves, at each of some ranks among its positives.
 # Returns the chosen scores of all rows (the same for each rank, or a row each), and the thresholds.
@@ -62,9 +62,9 @@ class Resamples:
     def curves(self) -> list[Curves]:
         return [Curves.of(self.scores.take(rows, axis=1), self.y[rows]) for rows in self.draws]
 
-    def luck(self, pick: Pick) -> float:
+    def luck(self, pick: Pick) -> Floats:
         """By how much TPR looks higher on the rows that `pick` chose from than on the rows left
-        out (Tsamardinos et al., 2018), as a shift on the normal quantile scale."""
+        out (Tsamardinos et al., 2018), as a shift on the normal quantile scale at `LUCK_LEVELS`."""
         seen, left_out = [], []
         for rows, curves in zip(self.draws, self.curves, strict=True):
             ranks = np.ceil(LUCK_LEVELS * curves.positives).astype(int) - 1
@@ -75,9 +75,9 @@ class Resamples:
                 seen.append(accepted[:, rows[self.y[rows] > 0]].mean(axis=1))
                 left_out.append(accepted[:, unseen].mean(axis=1))
         if not seen:
-            return 0.0
+            return np.zeros(len(LUCK_LEVELS))
         rates = np.clip(np.mean([seen, left_out], axis=1), 0.01, 0.99)
-        return max(float(np.mean(ndtri(rates[0]) - ndtri(rates[1]))), 0.0)
+        return np.asarray(np.maximum(ndtri(rates[0]) - ndtri(rates[1]), 0.0))
 
     def band(self) -> pd.DataFrame:
         """The PPP to expect at each TPR of the front: `tpr`, `low`, `high`."""
