@@ -88,6 +88,9 @@ async function drawNow(plot, { figure, library, alt, view }, config) {
 
 function release(plot) {
   inTurn(plot, () => {
+    // If new data arrive while the script is loading, Streamlit cleans up after the first call
+    // only once it has made the second. That must not wipe a chart that is still on the page.
+    if (plot.isConnected) return
     plot.observer?.disconnect()
     if (plot.content) window.Plotly.purge(plot)
     delete plot.content
