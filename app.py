@@ -11,6 +11,7 @@ from occ_core.hosting.server import lifespan
 from occ_core.ui import downloads, session
 from occ_core.ui.analyses import dead_link, notices
 from occ_core.ui.charts import ROUTES
+from occ_core.ui.check import saving
 from occ_core.ui.logins import watch_login
 from occ_core.ui.search_watch import watching_search
 from occ_core.ui.text import APOLOGY, message, showing_refusals
@@ -73,7 +74,7 @@ def main() -> None:
 # With a plain script, a deep link on a cold server would run its page without this file.
 app = st.App(
     main,
-    routes=[*ROUTES, downloads.ROUTE],
+    routes=[*ROUTES, downloads.ROUTE, saving.ROUTE],
     lifespan=lifespan,
     middleware=[Middleware(Gate)],
     on_script_error=show_error,

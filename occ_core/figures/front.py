@@ -74,7 +74,8 @@ def front_figure(
         if curve is not None:
             traces.insert(-1, _curve(candidates, curve))
         traces.append(_ring(x, choice.tpr))
-    if choice and choice.share and choice.has_figures:
+    # These lines take the labeled positives' TPR for the recall, which checked rows overrule.
+    if choice and choice.share and choice.has_figures and not choice.measured:
         lines, labels = _precision_lines(candidates, choice.share.value, extent)
         traces.insert(1, lines)
     xaxis = {"title": candidates.axis, "range": [-0.015 * extent, extent * 1.01]}

@@ -19,6 +19,7 @@ from occ_core.selection.parameters import value_name
 from occ_core.selection.subfronts import SubFront, ppp_needed
 
 NO_BALANCE = "With positives alone there is nothing to balance, so nine in ten of them are kept."
+SETTLED_BY_CHECKS = ("few_hidden", "overlap")  # the kinds of finding that doubt the share
 
 
 @dataclass(frozen=True)
@@ -31,16 +32,19 @@ class Reading:
     detail: str
 
 
+def basis_word(choice: Choice) -> str:
+    return "Measured" if choice.measured else "Estimated"
+
+
 def readings(choice: Choice) -> list[Reading]:
     """What to expect of a choice on new rows. A model no better than chance has nothing to say."""
     if not choice.has_figures:
         return []
     wording = choice.background.wording
-    precision_title = "Precision" if choice.measured else "Estimated precision"
     shares = [
         ("recall", "Positives found", choice.expected_tpr),
         (wording.term, wording.title, choice.expected_ppp),
-        ("precision", precision_title, choice.precision if choice.ppp else None),
+        ("precision", f"{basis_word(choice)} precision", choice.precision if choice.ppp else None),
         ("share", "Share of positives", None if choice.entered_share else choice.share),
     ]
     found = [
@@ -61,12 +65,15 @@ def readings(choice: Choice) -> list[Reading]:
 
 def findings(result: SearchResult, choice: Choice) -> list[Finding]:
     """Reasons to doubt the choice. Doubts about the estimated share end when it is known."""
-    settled = ("few_hidden", "overlap") if choice.counts_all_positives else ()
+    settled = SETTLED_BY_CHECKS if choice.counts_all_positives else ()
     return [finding for finding in result.findings if finding.kind not in settled]
 
 
 def model_line(result: SearchResult, model: int) -> str:
     spec, members = result.matrix.specs[model], result.members(model)
+    if spec.base is not None:
+        answers = counted(spec.params["answers"], "answer")
+        return f"Model {model}: model {spec.base} after learning from {answers}"
     if len(members) > 1:
         kinds = dict.fromkeys(
             method_title(result.matrix.specs[member].method) for member in members
@@ -79,7 +86,7 @@ def choice_line(result: SearchResult, choice: Choice) -> str:
     f1 = (
         ""
         if choice.f1 is None or not (choice.ppp and choice.has_figures)
-        else f" Estimated F1 {choice.f1:.2f}."
+        else f" {basis_word(choice)} F1 {choice.f1:.2f}."
     )
     return f"{model_line(result, choice.model)}, at threshold {choice.threshold:.4g}.{f1}"
 
@@ -168,6 +175,8 @@ def ties_line(result: SearchResult, model: int) -> str:
     others = len(result.tied) - 1
     if len(result.matrix.specs) == 1:
         return "This is the only model of the search."
+    if result.matrix.specs[model].base is not None:
+        return "This model has learned from checked rows. The front counts only the labeled ones."
     if model not in result.tied:
         return f"This model ranks the rows measurably worse than the best, model {result.best}."
     if not others:

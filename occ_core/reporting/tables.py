@@ -38,11 +38,12 @@ _HEADINGS = {
 }
 
 
-def heading(column: str, background: Background) -> tuple[str, str | None]:
+def heading(column: str, background: Background, measured: bool = False) -> tuple[str, str | None]:
     """A column's heading, and its term in the glossary."""
     if column == "ppp" and not background.hides_positives:
         return background.wording.title, background.wording.term
-    return _HEADINGS.get(column, (column, None))
+    title, term = _HEADINGS.get(column, (column, None))
+    return title.replace("Est.", "Measured") if measured else title, term
 
 
 def front_table(result: SearchResult, candidates: Candidates, share: float | None) -> pd.DataFrame:

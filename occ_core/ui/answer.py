@@ -8,6 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from occ_core.reporting import summary
+from occ_core.reporting.checks import basis_line
 from occ_core.reporting.extension import extension_line
 from occ_core.selection.findings import NO_SIGNAL_ADVICE
 from occ_core.ui import session
@@ -25,7 +26,7 @@ def page_heading(title: str) -> DeltaGenerator:
     return heading
 
 
-def result_page(title: str) -> CurrentResult:
+def result_page(title: str, findings: bool = True) -> CurrentResult:
     """Open a page about the result, or stop it if there is none."""
     top = st.container(gap="xsmall")
     with top:
@@ -42,13 +43,22 @@ def result_page(title: str) -> CurrentResult:
         earlier = current.store.searches(current.search.analysis)
         models = next(search.models for search in earlier if search.number == base)
         st.info(plain(extension_line(current.result, models)), icon=":material/add_circle:")
-    for finding in summary.findings(current.result, current.choice):
-        if finding.kind != "chance":  # the answer itself says that
-            st.warning(plain(finding.text), icon=":material/warning:")
+    if findings:
+        _findings(current)
     return current
 
 
-def answer_card(current: CurrentResult) -> None:
+def _findings(current: CurrentResult) -> None:
+    for finding in summary.findings(current.result, current.choice):
+        if finding.kind == "chance":  # the answer itself says that
+            continue
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning(plain(finding.text), icon=":material/warning:")
+            if finding.kind in summary.SETTLED_BY_CHECKS:
+                go_button("Check rows", "check", key=f"check-{finding.kind}")
+
+
+def answer_card(current: CurrentResult, offer_check: bool = True) -> None:
     """The sentence with its numbers and their intervals."""
     with st.container(border=True, height="stretch", key="answer"):
         st.subheader(plain(current.choice.sentence), anchor=False, help=_help(current))
@@ -62,6 +72,18 @@ def answer_card(current: CurrentResult) -> None:
                     width="stretch",
                 )
         _origin(current)
+        if offer_check and current.result.dataset.unlabeled:
+            _check_offer(current)
+
+
+def _check_offer(current: CurrentResult) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if current.choice.measured:
+            st.caption("More answers narrow the intervals, and teach the model.", width="stretch")
+        else:
+            text = "If the labeled positives are not typical, these estimates are too good."
+            st.caption(f"{text} Check a few rows to measure them.", width="stretch")
+        go_button("Check rows", "check", "secondary" if current.choice.measured else "primary")
 
 
 def answer_bar(current: CurrentResult) -> None:
@@ -85,6 +107,10 @@ def _origin(current: CurrentResult) -> None:
     # This row keeps its height when a button comes, so that a chart below stays under the mouse.
     with st.container(horizontal=True, vertical_alignment="center"):
         st.badge(_role(current), color="orange", help=plain(summary.goal_line(current.choice)))
+        if current.result.dataset.unlabeled and current.choice.has_figures:
+            colour: Literal["green", "gray"] = "green" if current.choice.measured else "gray"
+            basis = basis_line(current.result, current.choice)
+            st.badge(basis, color=colour)
         st.caption(plain(summary.choice_line(current.result, current.choice)), width="stretch")
         if criteria.overrules_goal:
             _way_back("Undo pick", "Go back to the choice before this one.", undo_pick)
@@ -107,6 +133,11 @@ def _way_back(label: str, help: str, go: Callable[[], None]) -> None:
     st.button(label, help=help, size="small", icon=":material/undo:", type="tertiary", on_click=go)
 
 
-def go_button(label: str, page: str, kind: Literal["primary", "secondary"] = "secondary") -> None:
-    if st.button(label, type=kind, icon=":material/arrow_forward:", icon_position="right"):
+def go_button(
+    label: str,
+    page: str,
+    kind: Literal["primary", "secondary"] = "secondary",
+    key: str | None = None,
+) -> None:
+    if st.button(label, key, type=kind, icon=":material/arrow_forward:", icon_position="right"):
         session.go(page)

@@ -58,6 +58,9 @@ def goal_inputs(current: CurrentResult) -> None:
 def share_input(current: CurrentResult) -> None:
     if current.result.share is None:
         return
+    if current.choice.measured:
+        st.caption("The share of positives is measured on your checked rows, and goals use it.")
+        return
 
     def enter(percent: float | None) -> None:
         session.set_view(share=percent and round(percent / 100, 10))

@@ -130,7 +130,7 @@ def _show(evaluation: Evaluation, choice: Choice) -> None:
     else:
         st.info(design.caveat)
     if choice.background.hides_positives and F1 not in design.tells:
-        go_button("Check rows", "check")
+        go_button("Check rows", "check", key="check-instead")
     estimates, counts = evaluation_tables(evaluation, choice)
     beside, confusion = st.columns(2, gap="medium")
     with beside:

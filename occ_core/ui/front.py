@@ -67,6 +67,7 @@ def points_table(current: CurrentResult) -> None:
         table,
         "The points of the front",
         background=choice.background,
+        measured=choice.measured,
         key="front-table",
         current=(table["model"] == choice.model) & (table["threshold"] == choice.threshold),
         on_pick=lambda row: pick(row["model"], float(row["threshold"])),

@@ -10,6 +10,7 @@ from occ_core import figures
 from occ_core.figures.scores import Scores
 from occ_core.figures.theme import CHOICE
 from occ_core.reporting.glossary import GLOSSARY
+from occ_core.reporting.summary import basis_word
 from occ_core.selection.choice import Choice, percent
 from occ_core.selection.outlook import Outlook
 from occ_core.ui.charts import component, figure_data, web_file
@@ -30,14 +31,14 @@ def threshold_histogram(scores: Scores, choice: Choice, outlook: Outlook) -> Non
     data |= {
         "thresholds": stops["threshold"].tolist(),
         "stop": place,
-        "readouts": _readouts(scores, stops),
+        "readouts": _readouts(scores, stops, choice),
         "colour": CHOICE,
     }
     mount = component("threshold", web_file("threshold.html"), web_file("threshold.css"))
     mount(key=KEY, data=data, on_threshold_change=released)
 
 
-def _readouts(scores: Scores, stops: pd.DataFrame) -> list[dict[str, Any]]:
+def _readouts(scores: Scores, stops: pd.DataFrame, choice: Choice) -> list[dict[str, Any]]:
     def readout(term: str, title: str, details: Iterable[str], column: str) -> dict[str, Any]:
         written = "{:.4g}".format if column == "threshold" else percent
         values = ["–" if pd.isna(value) else written(value) for value in stops[column]]
@@ -51,13 +52,14 @@ def _readouts(scores: Scores, stops: pd.DataFrame) -> list[dict[str, Any]]:
     wording = scores.background.wording
     about = "about " if len(scores.others) < scores.others_total else ""
     hits = (f"{count:,} of {len(scores.positives):,} held out" for count in stops["hits"])
+    found = ["measured on checked rows"] * len(stops) if choice.measured else hits
     flagged = (f"{about}{count:,} of {scores.others_total:,}" for count in stops["flagged"])
     readouts = [
         readout("threshold", "Threshold", [""] * len(stops), "threshold"),
-        readout("recall", "Positives found", hits, "recall"),
+        readout("recall", "Positives found", found, "recall"),
         readout(wording.term, wording.title, flagged, "ppp"),
     ]
     if "precision" in stops:
         right = (f"about {count:,.0f} positives" for count in stops["right"])
-        readouts.append(readout("precision", "Estimated precision", right, "precision"))
+        readouts.append(readout("precision", f"{basis_word(choice)} precision", right, "precision"))
     return readouts

@@ -36,6 +36,7 @@ def result_table(
     current: pd.Series,
     on_pick: Callable[[pd.Series], None],
     height: int = 360,
+    measured: bool = False,
 ) -> None:
     """A sortable table of candidates or models. `current` marks the chosen row."""
 
@@ -55,7 +56,8 @@ def result_table(
         table.assign(chosen=current.map({True: "▶ Choice", False: ""})),
         height=min(height, 36 + 33 * len(table)),
         hide_index=True,
-        column_config={name: _column(name, background) for name in table} | {"chosen": mark},
+        column_config={name: _column(name, background, measured) for name in table}
+        | {"chosen": mark},
         placeholder="",
         key=key,
         on_select=picked,
@@ -64,9 +66,9 @@ def result_table(
     )
 
 
-def _column(name: str, background: Background) -> Any:
+def _column(name: str, background: Background, measured: bool) -> Any:
     metric = name.removesuffix("SD")
-    title, term = heading(metric, background)
+    title, term = heading(metric, background, measured)
     if metric != name:
         return st.column_config.NumberColumn(
             f"{title} SD", help="Standard deviation over the folds.", format="%.3f"
