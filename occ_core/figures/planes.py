@@ -1,12 +1,13 @@
 """Flat views of a table: where its rows fall on a plane, and which rows a plane's points are."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
+from scipy.spatial import KDTree
 from sklearn.utils.extmath import randomized_svd
 
 from occ_core.arrays import Floats, Ints
@@ -18,6 +19,8 @@ JITTER = 0.3
 MARGIN = 0.08
 SURFACE_SIDE = 90
 SURFACE_CELLS = 4_000_000  # points × columns; a wide table gets a coarser surface
+NEIGHBOURS = 9  # odd, so that their median score is on the side of most of them
+COMMONEST = 20  # values of a category that count towards the components
 
 
 @dataclass(frozen=True)
@@ -36,7 +39,10 @@ class Plane:
     labels: Ints
     caption: str  # what the picture is, and what it leaves out
     slice_note: str  # what a score surface on this plane holds fixed
-    lift: Callable[[Floats], pd.DataFrame]  # points on the plane to rows of the table
+    # Points on the plane to rows of the table. None if there is no such slice through the table;
+    # a surface then follows the scores of the drawn rows, which are in `table`.
+    lift: Callable[[Floats], pd.DataFrame] | None
+    table: pd.DataFrame
 
     @property
     def ranges(self) -> Floats:
@@ -65,25 +71,37 @@ def plane_of(X: ArrayLike, y: ArrayLike | None = None, columns: Sequence[str] = 
     rows = np.concatenate([sample(np.flatnonzero(labels == k), n) for k, n in DRAWN.items()])
     drawn, labels = table.iloc[rows].reset_index(drop=True), labels[rows]
     drawn = drawn.replace([np.inf, -np.inf], np.nan)
-    thinned = f" {len(rows):,} of {len(table):,} rows are drawn." * (len(rows) < len(table))
     numeric = [name for name, kind in drawn.dtypes.items() if _is_numeric(kind)]
-    if not columns and drawn.shape[1] > 2 and len(numeric) >= 2:
-        return _component_plane(drawn, numeric, rows, labels, thinned)
-    return _column_plane(drawn, list(dict.fromkeys(columns or drawn))[:2], rows, labels, thinned)
+    is_overview = not columns and drawn.shape[1] > 2
+    # A slice would hold each category at the positives' commonest value, where nearly everything
+    # is accepted. With positives alone that misleads nobody, and the slice shows their outline.
+    has_categories = len(numeric) < drawn.shape[1] or (drawn.nunique() == 2).any()
+    if is_overview and has_categories and (labels <= 0).any():
+        plane = _mixed_plane(drawn, numeric, rows, labels)
+    elif is_overview and len(numeric) >= 2:
+        plane = _component_plane(drawn, numeric, rows, labels)
+    else:
+        plane = _column_plane(drawn, list(dict.fromkeys(columns or drawn))[:2], rows, labels)
+    if len(rows) == len(table):
+        return plane
+    caption = f"{plane.caption} {len(rows):,} of {len(table):,} rows are drawn."
+    return replace(plane, caption=caption.strip())
 
 
 def surface_of(plane: Plane, score: Callable[[pd.DataFrame], Floats]) -> Surface:
     """Score a grid over the plane, e.g. with a model's `score_samples`."""
-    width = plane.lift(np.zeros((1, 2))).shape[1]
-    side = min(SURFACE_SIDE, int((SURFACE_CELLS / width) ** 0.5))
+    side = min(SURFACE_SIDE, int((SURFACE_CELLS / plane.table.shape[1]) ** 0.5))
     x, y = (np.linspace(low, high, side) for low, high in plane.ranges)
     points = np.column_stack([grid.ravel() for grid in np.meshgrid(x, y)])
-    return Surface(x, y, np.asarray(score(plane.lift(points))).reshape(side, side))
+    if plane.lift:
+        scores = np.asarray(score(plane.lift(points)))
+    else:
+        nearest = KDTree(plane.points).query(points, min(NEIGHBOURS, len(plane.points)))[1]
+        scores = np.median(np.asarray(score(plane.table))[nearest], axis=1)
+    return Surface(x, y, scores.reshape(side, side))
 
 
-def _column_plane(
-    drawn: pd.DataFrame, columns: list[str], rows: Ints, labels: Ints, thinned: str
-) -> Plane:
+def _column_plane(drawn: pd.DataFrame, columns: list[str], rows: Ints, labels: Ints) -> Plane:
     points = np.random.default_rng(0).uniform(-JITTER, JITTER, (len(drawn), 2))
     axes, levels = [Axis("", ()), Axis("", ())], {}
     for side, name in enumerate(columns):
@@ -105,23 +123,18 @@ def _column_plane(
             lifted[name] = values
         return lifted
 
-    others = drawn.shape[1] - len(columns)
-    caption = f"{len(columns)} of {drawn.shape[1]:,} columns." * (others > 0)
+    caption = note = ""
+    if drawn.shape[1] > len(columns):
+        caption = f"{len(columns)} of {drawn.shape[1]:,} columns."
+        note = _SLICE.format("with every other column at the positives' typical value")
     if levels or len(columns) == 1:
         caption += " Points are spread out at random so that they do not hide each other."
-    note = _SLICE.format("with every other column at the positives' typical value") * (others > 0)
-    return Plane((axes[0], axes[1]), rows, points, labels, (caption + thinned).strip(), note, lift)
+    return Plane((axes[0], axes[1]), rows, points, labels, caption.strip(), note, lift, drawn)
 
 
-def _component_plane(
-    drawn: pd.DataFrame, numeric: list[str], rows: Ints, labels: Ints, thinned: str
-) -> Plane:
-    values = drawn[numeric].astype(float)
-    mean, spread = values.mean().fillna(0).to_numpy(), values.std().to_numpy()
-    spread = np.where(spread > 0, spread, 1.0)
-    standard = np.nan_to_num((values.to_numpy() - mean) / spread)
-    _, lengths, components = randomized_svd(standard, 2, random_state=0)
-    shares = lengths**2 / max(np.square(standard).sum(), 1e-12)
+def _component_plane(drawn: pd.DataFrame, numeric: list[str], rows: Ints, labels: Ints) -> Plane:
+    standard, mean, spread = _standardised(drawn[numeric])
+    components, axes = _components(standard)
     # The slice goes through the positives; through the mean of all rows it could miss them.
     centre = standard[labels > 0].mean(axis=0) if (labels > 0).any() else standard.mean(axis=0)
     offset = centre - centre @ components.T @ components
@@ -131,15 +144,47 @@ def _component_plane(
         numbers = pd.DataFrame((at @ components + offset) * spread + mean, columns=numeric)
         return numbers.join(_repeated(rest, len(at)))[order]
 
-    first, second = (Axis(f"Component {k + 1} ({shares[k]:.0%} of the variance)") for k in (0, 1))
-    caption = (
-        f"The first two principal components of {len(numeric):,} standardised numeric columns. "
-        f"Groups that overlap here may still be apart in other directions.{thinned}"
-    )
+    caption = _COMPONENTS.format(f"{len(numeric):,} standardised numeric columns")
     note = _SLICE.format("through the mean of the positives")
-    return Plane((first, second), rows, standard @ components.T, labels, caption, note, lift)
+    return Plane(axes, rows, standard @ components.T, labels, caption, note, lift, drawn)
 
 
+def _mixed_plane(drawn: pd.DataFrame, numeric: list[str], rows: Ints, labels: Ints) -> Plane:
+    """Each value of a category is a column, scaled as in a factor analysis of mixed data."""
+    parts = [_standardised(drawn[numeric])[0]]
+    for _, column in drawn.drop(columns=numeric).items():
+        codes = pd.factorize(column, use_na_sentinel=False)[0]
+        marks = codes[:, None] == np.argsort(-np.bincount(codes))[:COMMONEST]
+        parts.append((marks - marks.mean(axis=0)) / np.sqrt(marks.mean(axis=0)))
+    standard = np.hstack(parts)
+    components, axes = _components(standard)
+    caption = _COMPONENTS.format(f"{drawn.shape[1]:,} columns, categories included")
+    note = (
+        "The colour is the typical score of the rows nearby, so most of the rows inside the line "
+        "are accepted, though not all."
+    )
+    return Plane(axes, rows, standard @ components.T, labels, caption, note, None, drawn)
+
+
+def _standardised(numbers: pd.DataFrame) -> tuple[Floats, Floats, Floats]:
+    """The values with gaps at 0, and each column's mean and spread."""
+    values = numbers.astype(float)
+    mean, spread = values.mean().fillna(0).to_numpy(), values.std().to_numpy()
+    spread = np.where(spread > 0, spread, 1.0)
+    return np.nan_to_num((values.to_numpy() - mean) / spread), mean, spread
+
+
+def _components(centred: Floats) -> tuple[Floats, tuple[Axis, Axis]]:
+    _, lengths, components = randomized_svd(centred, 2, random_state=0)
+    shares = lengths**2 / max(np.square(centred).sum(), 1e-12)
+    first, second = (Axis(f"Component {k + 1} ({shares[k]:.0%} of the variance)") for k in (0, 1))
+    return components, (first, second)
+
+
+_COMPONENTS = (
+    "The first two principal components of {}. "
+    "Groups that overlap here may still be apart in other directions."
+)
 _SLICE = (
     "The scores are those of a slice {}. Rows are projected onto it, so a row may be accepted "
     "though drawn outside the line, or the reverse."

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import plotly.graph_objects as go
 
+from occ_core.arrays import Bools
 from occ_core.figures.boundary import boundary_figure
 from occ_core.figures.planes import Plane, Surface, plane_of, surface_of
 from occ_core.searching.trial import Trial
@@ -15,7 +16,15 @@ class TrialPicture:
     trial: Trial
     plane: Plane
     surface: Surface
-    area_accepted: float  # share of the drawn plane
+
+    @property
+    def accepted(self) -> Bools:
+        """For each point of the surface."""
+        return np.asarray(self.surface.scores >= self.trial.model.offset_)
+
+    @property
+    def area_accepted(self) -> float:
+        return float(self.accepted.mean())
 
 
 def picture_of(trial: Trial) -> TrialPicture:
@@ -26,7 +35,7 @@ def picture_of(trial: Trial) -> TrialPicture:
     plane = replace(
         whole, rows=whole.rows[drawn], points=whole.points[drawn], labels=whole.labels[drawn]
     )
-    return TrialPicture(trial, plane, surface, float(np.mean(surface.scores >= model.offset_)))
+    return TrialPicture(trial, plane, surface)
 
 
 def trial_figure(picture: TrialPicture, height: int = 520) -> go.Figure:

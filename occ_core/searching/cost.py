@@ -1,14 +1,22 @@
 """How long a task should take. `python -m benchmarks.calibrate` measures the rates."""
 
 import json
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
 from occ_core.models.catalogue.entry import Method, Scale
+from occ_core.models.spec import Spec
+from occ_core.searching.grids import expand
 
 RATES_FILE = Path(__file__).with_name("cost_rates.json")
 # The rates are for the default grid. Larger grids share work, so time grows more slowly.
 SHARING = 0.5
+# Time grows as the largest value of these to this power. Trees and starts are repeated outright;
+# 0.7 is a round fit to timings of some of the others on the Landsat example.
+GROWTH = {"n_estimators": 1.0, "restarts": 1.0} | dict.fromkeys(
+    ["max_depth", "unlabeled_ratio", "n_components", "n_target", "n_hidden", "n_knots", "k"], 0.7
+)
 # For a method that has not been measured.
 TYPICAL = {"models": 5, "task": 5e-3, "cell": 2e-7, "scored cell": 5e-8}
 RANK_SECONDS_PER_CELL = 1.5e-8
@@ -35,12 +43,30 @@ def work_of(method: Method, scale: Scale, held_out: int) -> dict[str, float]:
     }
 
 
-def task_seconds(method: Method, scale: Scale, models: int, held_out: int, ranks: bool) -> float:
+def task_seconds(
+    method: Method, scale: Scale, specs: Sequence[Spec], held_out: int, ranks: bool
+) -> float:
     rates = _rates().get(method.name, TYPICAL)
     work = work_of(method, scale, held_out)
     seconds = sum(rates.get(kind, 0.0) * amount for kind, amount in work.items())
     ranking = RANK_SECONDS_PER_CELL * (work["cell"] + work["scored cell"])
-    return float(seconds * (models / rates["models"]) ** SHARING + ranks * ranking)
+    seconds *= (len(specs) / rates["models"]) ** SHARING * _effort(method, scale, specs)
+    return float(seconds + ranks * ranking)
+
+
+def _effort(method: Method, scale: Scale, specs: Sequence[Spec]) -> float:
+    """How many times more work the values in `specs` ask for than those of the default grid."""
+    usual, effort = expand(method.name, method.grid(scale)), 1.0
+    for name in {name for spec in specs for name in spec.params} & GROWTH.keys():
+        default = _largest(usual, name) or method.estimator().get_params()[name]
+        if default and (asked := _largest(specs, name)):
+            effort *= (asked / default) ** GROWTH[name]
+    return effort
+
+
+def _largest(specs: Sequence[Spec], name: str) -> float:
+    values = (spec.params.get(name) for spec in specs)
+    return max((value for value in values if isinstance(value, int | float)), default=0)
 
 
 @cache

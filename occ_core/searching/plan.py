@@ -125,7 +125,7 @@ def _tasks(data: SearchData, sample: Sample, specs: list[Spec]) -> list[Task]:
     for (name, scaling), group in groupby(sorted(specs, key=family), family):
         grid = tuple(group)
         scale = data.scale(grid[0])
-        seconds = task_seconds(method_named(name), scale, len(grid), held_out, scaling == "rank")
+        seconds = task_seconds(method_named(name), scale, grid, held_out, scaling == "rank")
         content = repr([__version__, rows, data.seed, [spec.key for spec in grid]])
         digest = hashlib.sha256(content.encode()).hexdigest()[:24]
         tasks += [Task(f"{digest}-{fold}", grid, fold, seconds) for fold in range(data.fold_count)]

@@ -18,7 +18,7 @@ _WORDS = {"unset": None, "true": True, "false": False}
 
 def value_input(parameter: Parameter, default: Any, typical: Sequence[Any], key: str) -> Any:
     """One value. A number gets a slider that reaches well past the `typical` values."""
-    options = _options(parameter, [default, *typical])
+    options = _options(parameter, [default, *filter(parameter.allows, typical)])
     shared: dict[str, Any] = {"format_func": _written, "help": plain(parameter.help), "key": key}
     if parameter.kind is bool:
         return st.toggle(parameter.name, bool(default), help=shared["help"], key=key)

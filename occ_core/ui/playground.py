@@ -1,17 +1,14 @@
 """The controls and the picture of the Methods page."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from occ_core.data.shapes import SHAPES
 from occ_core.errors import OccError
 from occ_core.figures.playground import TrialPicture, picture_of, trial_figure
 from occ_core.models.catalogue import METHODS
-from occ_core.models.catalogue.entry import Method, Params, Scale
-from occ_core.numerics.distances import typical_squared_distance
-from occ_core.searching.grids import expand
+from occ_core.models.catalogue.entry import Method, Params
 from occ_core.searching.trial import ToyExample, trial_of
+from occ_core.searching.trial_controls import has_effect, narrowed, typical_values
 from occ_core.ui.charts import chart
 from occ_core.ui.parameters import value_input
 from occ_core.ui.text import plain
@@ -64,25 +61,25 @@ def example_input(method: Method) -> ToyExample:
 
 
 def parameters_input(method: Method, example: ToyExample) -> Params:
-    """A control for each parameter. Returns the values that differ from the defaults."""
-    # The sliders' steps come from a fixed draw, so that they stay put when the rows change.
-    X, y = ToyExample(example.shape).rows()
-    scale = Scale(int((y > 0).sum()), int((y == 0).sum()), 0, 2, typical_squared_distance(X))
-    grid = [spec.params for spec in expand(method.name, method.grid(scale))]
-    defaults, params = method.estimator().get_params(), {}
+    """A control for each parameter that matters. Returns the values that are not defaults."""
+    defaults, typical = method.estimator().get_params(), typical_values(method, example)
+    keys = {name: f"playground {method.name} {name}" for name in typical}
+    settings = {name: st.session_state.get(key, defaults[name]) for name, key in keys.items()}
+    idle = [name for name in keys if not has_effect(method, name, settings, example)]
     main = st.container()
-    more = st.expander("More parameters") if FINE_PRINT & set(defaults) else main
+    more = st.expander("More parameters") if FINE_PRINT & {*keys} - {*idle} else main
+    params = {}
     for parameter in method.parameters:
         name = parameter.name
-        # A matrix of the user's own makes no sense for points in a plane.
-        offered = tuple(choice for choice in parameter.choices if choice != "precomputed")
-        values = [model[name] for model in grid if name in model]
-        typical = [tuple(value) if isinstance(value, list) else value for value in values]
+        offered = narrowed(method, parameter, typical[name], example)
+        if name in idle or (offered.kind is str and len(offered.choices) < 2):
+            continue
         with more if name in FINE_PRINT else main:
-            key = f"playground {method.name} {name}"
-            value = value_input(replace(parameter, choices=offered), defaults[name], typical, key)
+            value = value_input(offered, defaults[name], typical[name], keys[name])
         if value != defaults[name]:
             params[name] = value
+    if idle:
+        st.caption(plain(f"No effect with these settings, and so hidden: {', '.join(idle)}."))
     return params
 
 
@@ -106,7 +103,22 @@ def trial_panel(method: Method, params: Params, example: ToyExample) -> None:
             f"Accepts **{picture.area_accepted:.0%}** of the area",
             help="The share of the picture inside the line. For as many found, less is better.",
         )
+    # Always one element, so that the chart below keeps its place.
+    st.caption(_remark(method, params, example, picture) or "&nbsp;")
     alt = f"The boundary of {method.title} on the example {example.shape}"
     chart(trial_figure(picture), alt, key="playground", view=repr(example))
     arguments = "".join(f", {name}={value!r}" for name, value in params.items())
     st.code(f"occ.make({method.name!r}{arguments}).fit(X, y)", wrap_lines=True)
+
+
+def _remark(method: Method, params: Params, example: ToyExample, picture: TrialPicture) -> str:
+    """Why there is nothing to see, or nothing new."""
+    last = st.session_state.get("playground last")
+    st.session_state["playground last"] = (method.name, example), params, picture.accepted
+    if picture.area_accepted in (0, 1):
+        verb = "accepts" if picture.area_accepted else "rejects"
+        return f"**With these settings the model {verb} the whole picture, so there is no line.**"
+    is_changed = last and last[0] == (method.name, example) and last[1] != params
+    if is_changed and (last[2] == picture.accepted).all():
+        return "On these rows, that change leaves the boundary where it was."
+    return ""

@@ -38,13 +38,14 @@ def test_the_boundary_follows_the_method_and_its_parameters(page, server):
     expect(legend(page)).to_contain_text("Known negative")
 
 
-def test_a_refused_setting_says_why_and_keeps_the_controls(page, server):
+def test_only_controls_and_values_that_do_something_are_offered(page, server):
     page.goto(f"{server.url}/methods")
     plot(page, "playground")
     choose_method(page, "pca_dd")
-    slider = page.get_by_role("slider", name="n_components")
-    slider.press("End")
-    expect(page.get_by_role("alert")).to_contain_text("below the number of columns")
-    slider.press("Home")
-    expect(page.get_by_role("alert")).to_have_count(0)
-    expect(legend(page)).to_contain_text("Threshold")
+    page.get_by_role("slider", name="n_components").press("End")
+    expect(page.get_by_test_id("stCode")).to_contain_text("n_components=1")
+    choose_method(page, "ksvdd")
+    expect(page.get_by_role("slider", name="degree")).to_have_count(0)
+    select(page, "kernel", "poly")
+    expect(page.get_by_role("slider", name="degree")).to_have_count(1)
+    expect(page.get_by_role("slider", name="sigma")).to_have_count(0)

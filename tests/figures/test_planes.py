@@ -18,7 +18,7 @@ def table():
 
 def test_components_are_those_of_scikit_learn(table):
     X, y = table
-    plane = figures.plane_of(X, y)
+    plane = figures.plane_of(X[list("abcd")], y)
     pca = PCA(2).fit(scale(X[list("abcd")]))
     expected = pca.transform(scale(X[list("abcd")]))[plane.rows]
     np.testing.assert_allclose(np.abs(plane.points), np.abs(expected), atol=0.02)
@@ -27,10 +27,32 @@ def test_components_are_those_of_scikit_learn(table):
 
 def test_the_component_slice_passes_through_the_positives(table):
     X, y = table
-    plane = figures.plane_of(X, y)
+    plane = figures.plane_of(X[list("abcd")], y)
     row = plane.lift(plane.points[plane.labels > 0].mean(axis=0, keepdims=True)).iloc[0]
     np.testing.assert_allclose(row[list("abcd")].astype(float), X[list("abcd")][y > 0].mean())
-    assert row["kind"] == "wet"
+
+
+def test_with_positives_alone_the_slice_holds_their_commonest_category(table):
+    X, y = table
+    assert figures.plane_of(X[y > 0]).lift(np.zeros((1, 2)))["kind"].tolist() == ["wet"]
+
+
+@pytest.mark.parametrize("form", ["text", "zero or one", "no numbers"])
+def test_the_overview_puts_rows_with_categories_on_their_own_side(form):
+    rng = np.random.default_rng(0)
+    wet = np.arange(600) < 200
+    X = pd.DataFrame(rng.normal(size=(600, 3)), columns=list("abc"))
+    if form == "no numbers":
+        X = X.gt(0).map(str)
+    for name, marks in {"soil": wet, "cover": wet ^ (rng.random(600) < 0.1)}.items():
+        X[name] = marks.astype(float) if form == "zero or one" else np.where(marks, "bog", "dune")
+    plane = figures.plane_of(X, np.arange(600) < 80)
+    surface = figures.surface_of(plane, lambda rows: (rows["soil"] == X["soil"][0]).astype(float))
+    across, up = (
+        np.abs(axis - at[:, None]).argmin(axis=1)
+        for axis, at in zip((surface.x, surface.y), plane.points.T, strict=True)
+    )
+    assert np.mean((surface.scores[up, across] > 0.5) == wet[plane.rows]) > 0.95
 
 
 def test_a_pair_holds_the_other_columns_at_the_positives_median(table):

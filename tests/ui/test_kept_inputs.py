@@ -134,3 +134,14 @@ def test_a_search_that_ends_while_the_user_is_away_says_so(store):
     assert "blobs.csv: The search is finished." in words(run(app))
     assert result.recommend().sentence in words(turn_to(app, "front"))
     assert "is finished" not in words(turn_to(app, "analyses"))
+
+
+def test_the_time_estimate_follows_typed_values(store):
+    analysis = store.create(source_of(blobs()))
+    grid = {"random_forest": {"n_estimators": [200]}}
+    store.cancel(analysis, store.submit(analysis, Settings(grid=grid)))
+    app = open_page("search", analysis=analysis)
+    assert "roughly 1 s" in words(app)
+    run(labeled(app.text_input, "n_estimators").set_value("10000"))
+    run(labeled(app.text_input, "unlabeled_ratio").set_value("50"))
+    assert "roughly" in words(app) and "roughly 1 s" not in words(app)

@@ -51,10 +51,10 @@ class Parameter:
     callable: bool = False  # the library also takes a function
 
     def check(self, value: Any) -> None:
-        if not self._allows(value):
+        if not self.allows(value):
             raise OccError(f"{self.name} must be {self.allowed()}, not {value!r}.")
 
-    def _allows(self, value: Any) -> bool:
+    def allows(self, value: Any) -> bool:
         if value is None:
             return self.optional
         if isinstance(value, str):
