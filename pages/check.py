@@ -4,7 +4,8 @@ import streamlit as st
 
 from occ_core.store.rounds import NOTHING_TO_CHECK
 from occ_core.ui.answer import answer_card, go_button, result_page
-from occ_core.ui.check.paper import answers_panel, upload_panel
+from occ_core.ui.check.answer_list import answers_panel
+from occ_core.ui.check.paper import upload_panel
 from occ_core.ui.check.results import learning_panel, progress_panel
 from occ_core.ui.check.rounds import round_panel
 from occ_core.ui.map_figures import area_panel
@@ -16,19 +17,23 @@ if not current.result.dataset.unlabeled:
     st.stop()
 
 # The rows come first, so that nothing above them changes height while the user is answering.
+may_answer = current.store.get(current.search.analysis).may_answer
 rows, results = st.columns([6, 5], gap="medium")
 with rows:
-    if current.store.get(current.search.analysis).may_answer:
+    if may_answer:
         round_panel(current)
-        upload_panel(current)
     else:
         st.info("The owner has not let readers answer. Ask them, or make your own copy.")
-    answers = st.expander("Answers so far", key="answers", on_change="rerun")
-    if answers.open:
-        with answers:
-            answers_panel(current)
+    progress_panel(current)
 with results:
-    answer_card(current, offer_check=False)
+    with st.container():  # or the card would stretch to the height of the other column
+        answer_card(current, offer_check=False)
     area_panel(current)
     learning_panel(current)
-    progress_panel(current)
+    if may_answer:
+        upload_panel(current)
+
+answers = st.expander("Answers so far", key="answers", on_change="rerun")
+if answers.open:
+    with answers:
+        answers_panel(current, may_answer)

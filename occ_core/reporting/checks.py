@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
+from weakref import WeakKeyDictionary
 
 import pandas as pd
 
@@ -15,6 +16,7 @@ from occ_core.data.wording import counted
 from occ_core.searching.result import SearchResult
 from occ_core.selection.choice import Choice, percent
 from occ_core.selection.estimate import Estimate
+from occ_core.selection.ranking import Ranking
 from occ_core.store.answers import Outcome
 
 _OUTCOMES: dict[Outcome, str] = {
@@ -25,6 +27,8 @@ _OUTCOMES: dict[Outcome, str] = {
     "refused": "Not changed, since someone else gave them",
 }
 PICKED_NOTE = "Picked rows teach the model and count as found, but are no fair sample."
+# Kept by the ranking, which a result shares with the same result under any other answers.
+_earlier = WeakKeyDictionary[Ranking, dict[int, SearchResult]]()
 
 
 @dataclass(frozen=True)
@@ -91,6 +95,8 @@ def basis_line(result: SearchResult, choice: Choice) -> str:
     if not choice.measured:
         return "Estimated"
     tally = Tally.of(result.answers)
+    if tally.drawn and tally.picked:
+        return f"Measured on {counted(tally.drawn, 'drawn row')}, besides {tally.picked:,} picked"
     return f"Measured on {counted(tally.drawn + tally.picked, 'checked row')}"
 
 
@@ -113,13 +119,12 @@ def learning_table(result: SearchResult, choice: Choice) -> pd.DataFrame | None:
     """Before beside after, as text. None unless the chosen model has learned from answers."""
     if choice.model not in result.record.lessons:
         return None
-    review, earlier = result.review(), range(choice.model)
-    searched = [model for model in result.matrix.unlearned() if model in earlier]
+    review, goal, share = result.review(), choice.goal, choice.entered_share
+    first, latest = (_before(result, model) for model in (min(result.record.lessons), choice.model))
+    latest = latest.with_answers(result.answers)
     stages = {
-        "Before any check": result.with_answers([]).recommend(
-            choice.goal, models=searched, positive_share=choice.entered_share
-        ),
-        "Before learning": result.recommend(choice.goal, models=list(earlier)),
+        "Before any check": first.recommend(goal, positive_share=share),
+        "Before learning": latest.recommend(goal, positive_share=share),
         "After learning": choice,
     }
     columns = {}
@@ -154,6 +159,16 @@ def with_interval(share: Estimate) -> str:
     return f"{percent(share.value)} ({percent(share.low).removesuffix('%')}–{percent(share.high)})"
 
 
+def _before(result: SearchResult, model: int) -> SearchResult:
+    """The result as it was before this model was added, without answers."""
+    known, record = _earlier.setdefault(result.ranking, {}), result.record
+    if model not in known:
+        lessons = {number: lesson for number, lesson in record.lessons.items() if number < model}
+        matrix = record.matrix.first(model)
+        known[model] = SearchResult(replace(record, matrix=matrix, answers=(), lessons=lessons))
+    return known[model]
+
+
 def _contradiction_line(found: Contradiction, choice: Choice) -> str:
     is_chosen = found.threshold == choice.threshold
     where = (
@@ -162,7 +177,7 @@ def _contradiction_line(found: Contradiction, choice: Choice) -> str:
     line = (
         f"Your answers show that the labeled positives are not a fair sample. {where} finds "
         f"{percent(found.labeled_recall.value)} of the labeled positives, but only "
-        f"{with_interval(found.recall)} of the others."
+        f"{with_interval(found.recall)} of the positives among the unlabeled rows."
     )
     if not found.differences:
         return f"{line} No single column sets the missed ones apart so far."

@@ -61,20 +61,25 @@ GLOSSARY = {
         "PPP counted over positives and unlabeled rows together, as the R package oneClass does.",
     ),
     "precision": Term(
-        "Estimated precision",
-        "The share of the flagged rows that should be positive. It rests on the share of "
-        "positives, and on your positives being a fair sample of all positives.",
+        "Precision",
+        "The share of the flagged rows that should be positive. Until rows are checked, it rests "
+        "on the share of positives, and on your positives being a fair sample of all positives.",
     ),
     "f1": Term("F1", "Precision and recall in one number, from 0 to 1; higher is better."),
     "share": Term(
         "Share of positives",
-        "How many of the unlabeled rows are positive. Unless you enter it, it is estimated, and "
-        "comes out too high where other rows look just like the positives.",
+        "How many of the unlabeled rows are positive. Unless you enter it or check rows, it is "
+        "estimated, and comes out too high where other rows look just like the positives.",
     ),
     "unfound": Term(
         "Positives missed",
         "How many positives should remain among the rows that are not flagged. Until rows are "
         "checked this is a floor: positives unlike the labeled ones go uncounted.",
+    ),
+    "measured": Term(
+        "Measured and estimated",
+        "Figures are measured once you have checked enough rows that were drawn by chance. Until "
+        "then they are estimates, which assume that the labeled positives are a fair sample.",
     ),
     "interval": Term(
         "Interval",

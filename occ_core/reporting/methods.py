@@ -36,8 +36,8 @@ def basis(result: SearchResult, choice: Choice) -> dict[str, list[str]]:
         drawn = counted(Tally.of(result.answers).drawn, "unlabeled row")
         measured.append(f"{figures}, from the answers for {drawn} drawn at random.")
     elif choice.share:
-        given = "the share that you entered" if choice.entered_share else "the scores alone"
-        estimated.append(f"{figures}, from {given}. No fair sample of rows has been checked.")
+        given = "the share that you entered" if choice.entered_share else "the scores"
+        estimated.append(f"{figures}, from {given}. Checking rows would measure them.")
     else:
         estimated.append("The recall on new rows, which allows for the luck of the best model.")
     return {"Measured": measured, "Estimated": estimated, "Assumed": _assumed(result, choice)}
@@ -122,7 +122,8 @@ def _chosen(result: SearchResult, choice: Choice) -> str:
     if len(members) > 1:
         kinds = dict.fromkeys(method_title(result.matrix.specs[each].method) for each in members)
         name = f"an ensemble of {len(members)} models ({', '.join(kinds)})"
-    text = f"We chose {name}."
+    why = ", which ranked first by its held-out scores" if model == _best_searched(result) else ""
+    text = f"We chose {name}{why}."
     if lesson:
         text += (
             " Its scores were then corrected by a model trained on "
@@ -135,6 +136,10 @@ def _chosen(result: SearchResult, choice: Choice) -> str:
         is_real = choice.background.is_real
         aim = "to balance precision and recall" if is_real else "to keep 90% of the positives"
     return f"{text} The threshold, {choice.threshold:.4g}, was set {aim}."
+
+
+def _best_searched(result: SearchResult) -> int:
+    return int(result.ranked(result.matrix.unlearned())[0])
 
 
 def _figures(choice: Choice) -> str:

@@ -26,6 +26,7 @@ TERMS = (
     "threshold",
     "held_out",
     "interval",
+    "measured",
     "front",
     "band",
     "own",

@@ -91,6 +91,17 @@ class ScoreMatrix:
         """These models, followed by the single models of another matrix of the same rows."""
         return self._with_models(more.specs, more.scores, more.own_thresholds, more.consistent)
 
+    def first(self, count: int) -> Self:
+        """As it was while it had this many models."""
+        return replace(
+            self,
+            specs=self.specs[:count],
+            scores=self.scores[:count],
+            own_thresholds=self.own_thresholds[:count],
+            consistent=self.consistent[:count],
+            blends={model: blend for model, blend in self.blends.items() if model < count},
+        )
+
     def with_blend(self, blend: Blend) -> Self:
         spec = Spec(ENSEMBLE, {"members": len(blend.members)})
         scores, even_odds = blend.combine(self.scores[blend.members]), np.zeros(1)

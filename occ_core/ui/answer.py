@@ -52,8 +52,8 @@ def _findings(current: CurrentResult) -> None:
     for finding in summary.findings(current.result, current.choice):
         if finding.kind == "chance":  # the answer itself says that
             continue
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.warning(plain(finding.text), icon=":material/warning:")
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+            st.container().warning(plain(finding.text), icon=":material/warning:")
             if finding.kind in summary.SETTLED_BY_CHECKS:
                 go_button("Check rows", "check", key=f"check-{finding.kind}")
 
@@ -110,7 +110,7 @@ def _origin(current: CurrentResult) -> None:
         if current.result.dataset.unlabeled and current.choice.has_figures:
             colour: Literal["green", "gray"] = "green" if current.choice.measured else "gray"
             basis = basis_line(current.result, current.choice)
-            st.badge(basis, color=colour)
+            st.badge(basis, color=colour, help=help_for("measured"))
         st.caption(plain(summary.choice_line(current.result, current.choice)), width="stretch")
         if criteria.overrules_goal:
             _way_back("Undo pick", "Go back to the choice before this one.", undo_pick)

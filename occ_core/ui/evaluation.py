@@ -103,13 +103,14 @@ def _evaluate(
     is_positive, known = read_truth(rows[column], positive, negative)
     if not known.all():
         st.caption(f"Rows without a class are left out: {np.count_nonzero(~known):,}.")
-    chosen = "random" if is_own and known.all() else _how_chosen()
+    of_these_rows = kept("chosen", column, str(len(rows)), str(is_positive.sum()))
+    chosen = "random" if is_own and known.all() else _how_chosen(of_these_rows)
     if chosen is None:
         return None
     return evaluate(scores[known], is_positive[known], current.choice.threshold, chosen)
 
 
-def _how_chosen() -> str | None:
+def _how_chosen(keeping: dict[str, Any]) -> str | None:
     """Nothing is preset, since a wrong guess would confirm figures that are far off."""
     return st.radio(
         "How were these rows chosen?",
@@ -117,6 +118,7 @@ def _how_chosen() -> str | None:
         index=None,
         format_func=lambda name: DESIGNS[name].title,
         help="Rows tell a figure only if they were chosen in a way that is fair to it.",
+        **keeping,
     )
 
 

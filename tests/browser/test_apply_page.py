@@ -48,6 +48,10 @@ def test_a_new_file_and_the_saved_model_agree(page, model):
 def test_a_labeled_file_is_evaluated_and_reported_offline(page, new_page, model, tmp_path):
     test = blobs(columns=COLUMNS, seed=2).drop(columns="label")
     upload(page, "Test against labels", test)
+    driving.ready(page.get_by_text("From the top of the list")).click()
+    expect(page.get_by_text("Rows that were picked stand only for themselves")).to_be_visible()
+    expect(page.get_by_test_id("stMetric")).to_have_count(0)
+    driving.ready(page.get_by_text("At random, or they are all the rows")).click()
     f1 = f1_score(test["truth"] == "yes", model.predict(test) == 1)
     expect(page.get_by_test_id("stMetric").nth(2)).to_contain_text(f"{f1:.3f}")
     driving.plot(page, "precision")

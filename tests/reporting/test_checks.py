@@ -7,6 +7,7 @@ import occ_core as occ
 from occ_core.reporting.checks import findings_of_checks, learning_table, needed_line
 from occ_core.reporting.methods import basis, methods_paragraph
 from occ_core.reporting.report import report
+from occ_core.selection.choice import percent
 from tests.scenes import GRID, MARKUP, blobs, small_result
 
 SOURCE = occ.EXAMPLES["ponds"].source()
@@ -52,10 +53,12 @@ def test_answers_that_contradict_the_labels_name_the_columns(ponds, checked):
     assert "area_m2" not in set(found.differences["Column"])
 
 
-def test_the_report_says_what_was_measured_and_learned(checked):
+def test_the_report_says_what_was_measured_and_learned(ponds, checked):
     better = checked.learn()
     choice = better.recommend()
     assert learning_table(checked.result, checked.result.recommend()) is None
+    flagged = [percent(each.recommend().ppp) for each in (ponds, checked.result, better)]
+    assert learning_table(better, choice).loc["Rows flagged"].tolist() == flagged
     assert not basis(better, choice)["Estimated"]
     page = report(better, choice)
     for words in "150 unlabeled rows, drawn at random", "in 6 rounds", "After learning":

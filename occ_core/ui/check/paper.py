@@ -1,20 +1,16 @@
-"""Rounds as spreadsheets, for field or lab work, and the list of all answers."""
+"""Rounds as spreadsheets, for field or lab work."""
 
-import pandas as pd
 import streamlit as st
 
-from occ_core.applying.output import write_scored
-from occ_core.checking.sheets import WORDS, read_sheet, write_sheet
+from occ_core.checking.sheets import read_sheet, write_sheet
 from occ_core.data.source import File
 from occ_core.errors import OccError
 from occ_core.reporting.checks import saved_line
-from occ_core.store.records import SavedAnswer
 from occ_core.store.rounds import replies_of
 from occ_core.ui.current import CurrentResult
 from occ_core.ui.downloads import Download, download_button, downloadable
 from occ_core.ui.text import file_stem, message, plain
 
-ANSWERS_SHOWN = 1000
 _UPLOADS, _RECEIPT = "sheet-uploads", "sheet-receipt"
 
 
@@ -80,41 +76,3 @@ def upload_panel(current: CurrentResult) -> None:
     analysis, is_saved, text = st.session_state.get(_RECEIPT, (None, False, ""))
     if analysis == current.search.analysis:
         (st.success if is_saved else st.error)(text)
-
-
-def answers_panel(current: CurrentResult) -> None:
-    """The answers so far, the latest first."""
-    saved = _answered(current)
-    if not saved:
-        st.caption("No row has been checked yet.")
-        return
-    table = _answer_table(saved[: -ANSWERS_SHOWN - 1 : -1])
-    st.dataframe(table, height=280, hide_index=True, placeholder="", alt="The answers so far")
-    st.caption("To correct an answer, download them, change it and upload the file.")
-    download_button("Download answers", _all_answers, f"{file_stem(current.name)}-answers.csv")
-
-
-@downloadable
-def _all_answers(download: Download) -> None:
-    saved = _answered(download.current)
-    rows = download.current.rows().iloc[[each.answer.row for each in saved]]
-    write_scored(download.path, rows, _answer_table(saved))
-
-
-def _answered(current: CurrentResult) -> list[SavedAnswer]:
-    return [each for each in current.answer_log.saved() if each.answer.verdict is not None]
-
-
-def _answer_table(saved: list[SavedAnswer]) -> pd.DataFrame:
-    when = pd.to_datetime([each.answered for each in saved], unit="s")
-    table = {
-        "row": [each.answer.row + 1 for each in saved],
-        "answer": [WORDS[each.answer.verdict or 0] for each in saved],
-        "note": [each.note for each in saved],
-        "round": [each.answer.round for each in saved],
-        "chosen": ["drawn" if each.answer.is_drawn else "picked" for each in saved],
-        "chance_per_draw": [each.answer.chance for each in saved],
-        "answered_by": [each.who for each in saved],
-        "answered_utc": when.strftime("%Y-%m-%d %H:%M"),
-    }
-    return pd.DataFrame(table).dropna(axis="columns", how="all")

@@ -19,12 +19,12 @@ def progress_panel(current: CurrentResult) -> None:
     )
     st.subheader("What your answers show", anchor=False)
     if found is None:
-        st.caption("Nothing yet. The intervals above narrow with each round that you answer.")
+        st.caption("Nothing yet. The intervals narrow with each round that you answer.")
         return
     st.caption(f"{found.tally.line} {found.list_line}")
+    _contradiction(found)
     chart(figures.narrowing_figure(found.history), "The intervals by round", key="narrowing")
     _checks_needed(current)
-    _contradiction(found)
 
 
 def _checks_needed(current: CurrentResult) -> None:
@@ -89,4 +89,4 @@ def learning_panel(current: CurrentResult) -> None:
             if table is not None:
                 go_button("Go to the scored list", "apply", "secondary" if new else "primary")
             else:
-                st.caption("Gives a better model and threshold. The present ones stay available.")
+                st.caption("Adds a model and a threshold that use your answers.")
