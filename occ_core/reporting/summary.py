@@ -19,7 +19,7 @@ from occ_core.selection.parameters import value_name
 from occ_core.selection.subfronts import SubFront, ppp_needed
 
 NO_BALANCE = "With positives alone there is nothing to balance, so nine in ten of them are kept."
-SETTLED_BY_CHECKS = ("few_hidden", "overlap")  # the kinds of finding that doubt the share
+SETTLED_BY_CHECKS = ("crowded", "few_hidden", "overlap")  # these findings doubt the share
 
 
 @dataclass(frozen=True)

@@ -131,7 +131,9 @@ class SearchResult:
         share = None if giveaways else self.share  # a giveaway makes the share meaningless
         positives = self.matrix.curves.positives
         by_groups = group_findings(self.matrix.groups_of(self.matrix.labels > 0))
-        return giveaways + score_findings(self.ranking.beats_chance, positives, share) + by_groups
+        doubt = self.advisor.outlook(self.best).doubt
+        by_scores = score_findings(self.ranking.beats_chance, positives, share, doubt)
+        return giveaways + by_scores + by_groups
 
     def recommend(
         self,

@@ -12,6 +12,7 @@ from scipy.optimize import brentq
 from scipy.special import expit
 
 from occ_core.arrays import Floats
+from occ_core.selection.bias import doubt_of_fairness, hedged_count
 from occ_core.selection.calibration import Calibration
 from occ_core.selection.estimate import Estimate, proportion
 from occ_core.selection.metrics import ratio
@@ -75,23 +76,40 @@ class EstimatedOutlook(Outlook):
         missed = missed.times(self.matrix.background_rows)
         return replace(counted, recall=recall, share=share, precision=precision, missed=missed)
 
+    @cached_property
+    def doubt(self) -> float:
+        """That the labeled positives are a fair sample, from 0 to 1. An entered share ends it."""
+        if self.entered_share:
+            return 0.0
+        cuts = self.cuts
+        above_median = int(cuts.flagged[cuts.hits.searchsorted(cuts.hits[-1] / 2)])
+        return doubt_of_fairness(self._look_positive, above_median, self.mixture.best_f1)
+
     def balanced(self) -> Cut:
         """F1 is highest where a row's chance of being positive is half of that highest F1."""
         best_f1 = self.mixture.best_f1
         if self._unlike.any():
             found = self._per_cut(self._chance)
             best_f1 = float((2 * found / (self.cuts.ppp + found[-1])).max())
-        return self._at_chance(best_f1 / 2)
+        if_fair = self._count_above(best_f1 / 2)
+        return self._flagging(hedged_count(if_fair, self._look_positive, self.doubt))
 
     def cheapest(self, miss_cost: float) -> Cut:
-        return self._at_chance(1 / (1 + miss_cost))
+        return self._flagging(self._count_above(1 / (1 + miss_cost)))
 
-    def _at_chance(self, chance: float) -> Cut:
-        cuts = self.cuts
-        place = max(int((self._chance >= chance).sum()) - 1, 1)
-        # Positives just below it that can be had for no further unlabeled row are taken too.
-        free = int(cuts.flagged.searchsorted(cuts.flagged[place], "right")) - 1
-        return Cut(float(cuts.thresholds[free]))
+    @property
+    def _look_positive(self) -> int:
+        """The rows likelier to be positive than the average, which gives the best TPR − PPP."""
+        return self._count_above(self.share.value)
+
+    def _count_above(self, chance: float) -> int:
+        """The unlabeled rows that have at least this chance of being positive."""
+        return int(self.cuts.flagged[max(int((self._chance >= chance).sum()) - 1, 1)])
+
+    def _flagging(self, count: int) -> Cut:
+        """The loosest cut that flags no more rows, so that no positive is given up for nothing."""
+        place = int(self.cuts.flagged.searchsorted(count, "right")) - 1
+        return Cut(float(self.cuts.thresholds[max(place, 1)]))
 
     def _recall_at(self, counted: Estimate, place: int) -> Estimate:
         """Positives unlike the labeled ones could be among the flagged rows, or none of them."""

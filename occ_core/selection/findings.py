@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from occ_core.arrays import Floats, Ints
+from occ_core.selection.bias import NOTABLE
 from occ_core.selection.choice import NO_SIGNAL, percent
 from occ_core.selection.curves import Curves
 from occ_core.selection.estimate import Estimate, proportion
@@ -21,11 +22,15 @@ NO_SIGNAL_ADVICE = (
 
 @dataclass(frozen=True)
 class Finding:
-    kind: str  # "chance", "few_positives", "few_groups", "few_hidden", "giveaway" or "overlap"
+    # "chance", "crowded", "few_positives", "few_groups", "few_hidden", "giveaway" or "overlap"
+    kind: str
     text: str  # plain text; it may quote a column's name
 
 
-def score_findings(beats_chance: bool, positives: int, share: Estimate | None) -> list[Finding]:
+def score_findings(
+    beats_chance: bool, positives: int, share: Estimate | None, doubt: float
+) -> list[Finding]:
+    """`doubt` is that the labeled positives are a fair sample."""
     found = []
     if not beats_chance:
         found.append(Finding("chance", f"{NO_SIGNAL} {NO_SIGNAL_ADVICE}"))
@@ -43,6 +48,14 @@ def score_findings(beats_chance: bool, positives: int, share: Estimate | None) -
             "Check a few rows to find out."
         )
         found.append(Finding("few_hidden", text))
+    elif share and doubt >= NOTABLE:
+        text = (
+            "The labeled positives crowd at the very top of the scores. Often they are then not "
+            "typical (the obvious cases, or one region), and the true share and precision are "
+            "higher than estimated. The best balance flags more rows to allow for this. "
+            "Check a few rows to find out."
+        )
+        found.append(Finding("crowded", text))
     if positives < FEW_POSITIVES:
         example = proportion(0.9, positives)
         text = (

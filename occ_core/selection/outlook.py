@@ -58,6 +58,11 @@ class Outlook:
     measured = False  # whether the figures come from checked rows
 
     @cached_property
+    def doubt(self) -> float:
+        """That the labeled positives are a fair sample. Only hidden positives can cast any."""
+        return 0.0
+
+    @cached_property
     def cuts(self) -> Cuts:
         return self.matrix.cuts(self.model)
 

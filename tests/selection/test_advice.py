@@ -5,6 +5,7 @@ import pytest
 from scipy.stats import norm
 
 from occ_core.errors import OccError
+from occ_core.selection.bias import NOTABLE
 from occ_core.selection.goals import GOALS, Goal
 from occ_core.selection.guarantee import guarantee, positives_needed
 from occ_core.selection.merit import positive_costs
@@ -213,3 +214,21 @@ def test_a_limit_on_rows_holds_even_above_every_positive():
     y = np.repeat([1, 0], [10, 100])
     choice = advisor(np.r_[np.arange(10) + 60.5, np.arange(100)], y).recommend("rows", 5)
     assert (choice.goal_met, choice.ppp, choice.threshold) == (True, 0.05, 94.5)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_default_cut_stands_up_to_labeling_only_the_obvious_positives(seed):
+    rng = np.random.default_rng(seed)
+    truth = rng.random(4000) < 0.15
+    hidden = rng.normal(size=4000) + 3 * truth
+    candidates = 3 + rng.normal(size=3000)
+    obvious = candidates[rng.random(3000) < norm.cdf(candidates - 3) ** 5][:100]
+    advised = advisor(np.r_[obvious, hidden], np.repeat([1, 0], [100, 4000]))
+
+    def f1(choice):
+        flagged = hidden >= choice.threshold
+        return 2 * (flagged & truth).sum() / (flagged.sum() + truth.sum())
+
+    as_if_fair = advised.recommend(positive_share=advised.share.value)
+    assert advised.outlook(0).doubt > NOTABLE
+    assert f1(advised.recommend()) > f1(as_if_fair) + 0.1

@@ -1,0 +1,33 @@
+"""Hedging the default cut against labeled positives that are not a fair sample.
+
+People label the obvious cases, or those of one region. The share of positives then looks too
+small, and the cut with the best estimated F1 is far too strict. No statistic can prove such a bias,
+but it leaves a trace. Fair positives are spread among the top rows just as the hidden ones are, so
+the rows that look positive at all number about twice those above the median labeled one. Biased
+positives crowd at the very top, and that ratio is far larger.
+
+The constants gave the best mean F1 while costing fairly labeled tasks about 0.01, on 177 tasks from
+KEEL's tables and generated ones. Their labels were simulated: fair, obvious, or mostly of one kind.
+"""
+
+import numpy as np
+
+# The ratio at which doubt begins, and at which it is complete.
+RATIO = 2.0, 6.0
+# An estimated F1 this high means that the scores show a clean break, which ends the doubt.
+CLEAN_BREAK = 0.8, 0.9
+OVERSHOOT = 1.16  # with complete doubt, the cut flags this many times the rows that look positive
+NOTABLE = 0.3  # the doubt from which the user is told
+
+
+def doubt_of_fairness(look_positive: int, above_median: int, best_f1: float) -> float:
+    """From 0 to 1. The counts are of unlabeled rows."""
+    ratio = max(look_positive, 1) / max(above_median, 1)
+    crowded = np.interp(np.log(ratio), np.log(RATIO), [0, 1])
+    return float(crowded * np.interp(best_f1, CLEAN_BREAK, [1, 0]))
+
+
+def hedged_count(if_fair: int, look_positive: int, doubt: float) -> int:
+    """How many rows to flag: the more doubt, the further from the best count for a fair sample."""
+    if_biased = max(OVERSHOOT * look_positive, if_fair)
+    return round(max(if_fair, 1) ** (1 - doubt) * if_biased**doubt) if doubt else if_fair
