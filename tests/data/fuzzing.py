@@ -10,12 +10,15 @@ import random
 import re
 import resource
 import sys
+import tempfile
 import zipfile
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 
 import occ_core as occ
+from occ_core.applying.output import write_scored
 from occ_core.applying.scoring import score_file
 from occ_core.archive import read_archive, write_archive
 from occ_core.data.encoding import Encoder
@@ -23,16 +26,18 @@ from occ_core.data.folds import assign_folds
 from occ_core.data.options import ReadOptions
 from occ_core.data.roles import Roles
 from occ_core.data.source import File, Source
-from tests.data.tables import survey, to_csv, to_xlsx
+from tests.data.tables import survey, to_csv, to_ods, to_xlsx, zipped
 from tests.store.make_model_files import FOLDER, ROWS
 
 MEMORY_CAP = 3 * 2**30
 PIECES = [*b'" , ; # - . e NA 0 1e999 99999999999 99/99/9999 0000-00-00 sep= true % < >'.split()]
 PIECES += [b"\n", b"\r", b"\t", b" ", b"\0", b"\xff\xfe", "٣".encode(), "１".encode(), b"\n\n,,,\n"]  # noqa: RUF001
+OUTPUTS = ["a.csv", "a.parquet", "a.xlsx"]
 ROLES = [Roles(), Roles(positives_only=True), Roles(positive=("1",), categorical=("depth",))]
 VALUES = [None, -1, 0, 2**40, 1e300, float("nan"), "x", [], {}, np.zeros(0), np.ones((2, 2))]
 OPTIONS = [{}] * 8 + [{"header": False}, {"header": True}, {"skip_rows": 2}, {"decimal": ","}]
 OPTIONS += [{"delimiter": " "}, {"encoding": "utf-16"}, {"missing": ("0", "x")}]
+OPTIONS += [{"quotes": False}, {"quotes": True}, {"skip_footer": 3}, {"units": True}]
 
 
 def damaged(data, rng):
@@ -101,10 +106,13 @@ def fuzz_tables(rng):
     texts += [to_csv(frame[:2]), to_csv(frame[["depth"]][:4]), to_csv(frame[["site", "day"]][:3])]
     texts, book = [text.encode() for text in texts], to_xlsx({"a": frame})
     files = [*texts * 2, gzip.compress(texts[0]), frame.to_parquet(compression=None), book]
+    sheets = [book, to_ods(frame[["site", "depth", "mass", "label"]], [("site", 2, 5)])]
+    files += [zipped({"a.csv": texts[0]}), to_csv(frame, sep="\t").encode() + b"Total\t1\t2\n"]
+    folder = tempfile.TemporaryDirectory()
     seconds = [None, None, File("second", texts[1])]
     model = occ.load(FOLDER / "gauss_dd.occ")
     while True:
-        damages = [(damaged, files), (damaged_values, texts)] * 4 + [(damaged_inside, [book])]
+        damages = [(damaged, files), (damaged_values, texts)] * 4 + [(damaged_inside, sheets)]
         damage, originals = rng.choice(damages)
         data = damage(rng.choice(originals), rng)
         options = ReadOptions(**rng.choice(OPTIONS))
@@ -114,7 +122,8 @@ def fuzz_tables(rng):
         with suppress(occ.OccError):
             source = Source(File("fuzz", data, options), rng.choice(seconds), rng.choice(ROLES))
             dataset = source.dataset()
-            assert len(source.rows()) == len(dataset.y)
+            assert len(rows := source.rows()) == len(dataset.y)
+            write_scored(Path(folder.name, rng.choice(OUTPUTS)), rows, dataset.X.add_prefix("x"))
             assert np.isfinite(Encoder.fit(dataset.X).transform(dataset.X)).all()
             assign_folds(dataset, 3, 0)
 

@@ -170,7 +170,7 @@ def _spread(text: pa.Array) -> pa.Array:
 
 def _is_code(text: pa.Array) -> bool:
     """Whether reading the column as numbers would lose something: 007, or a 19-digit key."""
-    text = text.filter(pc.ascii_is_decimal(text))
     lengths = pc.binary_length(text)
-    padded = pc.and_(pc.starts_with(text, "0"), pc.greater(lengths, 1))
-    return bool(pc.any(padded).as_py() or (pc.min(lengths).as_py() or 0) > LONGEST_NUMBER)
+    padded = text.filter(pc.and_(pc.starts_with(text, "0"), pc.greater(lengths, 1)))
+    is_long = (pc.min(lengths).as_py() or 0) > LONGEST_NUMBER
+    return bool(pc.any(pc.ascii_is_decimal(text if is_long else padded)).as_py())

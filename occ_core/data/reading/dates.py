@@ -26,6 +26,7 @@ def looks_like_date(cell: str) -> bool:
 
 def day_order(text: pa.Array) -> tuple[bool | None, int | None]:
     """Whether the values prove that the day comes first; if not, a row in which it matters."""
+    text = pc.utf8_trim_whitespace(text)
     rows = np.flatnonzero(matches(text, YEAR_LAST))
     parts = pc.extract_regex(text.take(rows), r"^(?P<first>\d+)\D(?P<second>\d+)")
     first, second = (part.cast(pa.int64()).to_numpy() for part in parts.flatten())

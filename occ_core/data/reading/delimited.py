@@ -10,6 +10,8 @@ from statistics import mode
 from typing import IO
 
 import charset_normalizer
+import numpy as np
+import pyarrow as pa
 
 from occ_core.data import limits
 from occ_core.data.options import ReadOptions
@@ -34,9 +36,9 @@ csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.MAX_LINE_BYTES))
 def read_delimited(file: IO[bytes], options: ReadOptions, streamed: bool) -> Cells:
     size, sample = _measure(file, streamed)
     encoding, notes = (options.encoding, []) if options.encoding else _encoding_of(sample)
-    blocks = _blocks(file, encoding, options.skip_rows or 0, size)
-    first = next(blocks, ([], 1.0))
-    head = [line for line in records.head_of(first[0]) if line.strip()] or [""]
+    blocks = _blocks(file, encoding, options.skip_rows or 0)
+    first = next(blocks, pa.array([], pa.string()))
+    head = [line for line in records.head_of(first) if line.strip()] or [""]
     start = "".join(head)
     if len(re.findall(r"[\0-\x08\x0b\x0c\x0e-\x1f]", start)) > max(2, len(start) / 20):
         raise OccError(f"{NOT_TEXT} If it is text, set its encoding.", "encoding")
@@ -45,7 +47,7 @@ def read_delimited(file: IO[bytes], options: ReadOptions, streamed: bool) -> Cel
     usual = _split(head, delimiter)[1] - 1
     options = replace(options, encoding=encoding, delimiter=delimiter)
     rows = whole_rows(chain([first], blocks), dialect, usual, options, notes)
-    return records.cells_of(rows, dialect, options, notes, streamed)
+    return records.cells_of(rows, dialect, options, notes, streamed, lambda: file.tell() / size)
 
 
 def _measure(file: IO[bytes], streamed: bool) -> tuple[int, bytes]:
@@ -81,16 +83,24 @@ def _encoding_of(sample: bytes) -> tuple[str, list[str]]:
     ]
 
 
-def _blocks(file: IO[bytes], encoding: str, skip: int, size: int) -> Iterator[records.Block]:
+def _blocks(file: IO[bytes], encoding: str, skip: int) -> Iterator[pa.Array]:
+    """The file's lines, many at a time."""
     text = io.TextIOWrapper(file, encoding, newline="")
     try:
         lines = islice(chain([text.readline().removeprefix("\ufeff")], text), skip, None)
-        block = list(islice(lines, 6))
-        while block := block + text.readlines(records.BLOCK_CHARACTERS):
-            yield block, file.tell() / max(size, 1)
-            block = []
+        start = "".join(islice(lines, 6))
+        # Each block costs some time per column, so a wide table is read in larger ones.
+        size = records.BLOCK_CHARACTERS * min(1 + len(start) // 2**15, 8)
+        while data := (start + text.read(size) + text.readline()).encode():
+            codes, start = np.frombuffer(data, np.uint8), ""
+            is_end = codes[:-1] == ord("\n")
+            if b"\r" in data:
+                is_end |= (codes[:-1] == ord("\r")) & (codes[1:] != ord("\n"))
+            offsets = np.r_[0, np.flatnonzero(is_end) + 1, len(data)].astype(np.int32)
+            yield pa.StringArray.from_buffers(len(offsets) - 1, *map(pa.py_buffer, (offsets, data)))
     except UnicodeError as error:
         raise OccError(f"The text is not all {encoding}. Set its encoding.", "encoding") from error
+    text.detach()  # or it would close the file
 
 
 def _find_delimiter(lines: list[str]) -> str:

@@ -2,8 +2,7 @@
 
 import re
 
-from occ_core.data.reading.header import is_value
-from occ_core.data.reading.layout import Layout, Row
+from occ_core.data.reading.layout import Layout, Row, is_value
 from occ_core.data.reading.text import is_gap
 
 _AROUND = r"(?:(?:grand|sub|overall|column|all)\W*)?(?:{})s?(?: (?:all|value|général|\(.*\)))?\W*"
@@ -31,7 +30,7 @@ def footer_length(rows: list[Row], layout: Layout) -> int:
             break
         has_numbers = bool(others) and all(is_value(cell) or is_gap(cell) for cell in others)
         # A word where the data has numbers, or a row below an empty one.
-        stands_out = column in layout.body.typed or row.line > above[-1].line + 1
+        stands_out = column in layout.typed or row.line > above[-1].line + 1
         if has_numbers and SUMMARY.fullmatch(first.strip()):
             start = place
         elif has_numbers and SHORT_SUMMARY.fullmatch(first.strip()):

@@ -10,9 +10,7 @@ import pyarrow.compute as pc
 
 from occ_core.arrays import Floats
 from occ_core.data.levels import TRUTH_VALUES
-from occ_core.data.reading.text import bytes_of, matches
-
-EITHER = "?"  # every mark in the column could be a decimal mark or a thousands separator
+from occ_core.data.reading.text import bytes_of, contains, matches
 
 _SPACES = " '’\u00a0\u202f\u2009"
 _CURRENCY = "$€£¥"
@@ -39,38 +37,35 @@ def looks_like_number(cell: str) -> bool:
     return len(cell) < 400 and bool(_POINT.fullmatch(cell) or _COMMA.fullmatch(cell))
 
 
-def decimal_mark(text: pa.Array) -> str | None:
-    """The mark that the column's own values prove, `EITHER`, or None if they have no marks."""
-    data = bytes_of(text)
-    if b"." not in data and b"," not in data:
-        return None
+def decimal_mark(text: pa.Array) -> tuple[str | None, int | None]:
+    """The mark that the column's values prove; if they prove none, a row in which it matters."""
     cells = [cell.strip()[:400] for cell in text[:3].to_pylist() if cell]
     lead = sum(bool(_POINT.fullmatch(cell)) - bool(_COMMA.fullmatch(cell)) for cell in cells)
-    if not lead:
+    if not lead and (b"." in (data := bytes_of(text)) or b"," in data):
         text = pc.utf8_trim_whitespace(text)
         point, comma = matches(text, PATTERNS["."]), matches(text, PATTERNS[","])
-        lead = int(point.sum()) - int(comma.sum())
-        if not lead:
-            return EITHER if (point & comma & matches(text, ".*[.,].*")).any() else None
-    return "." if lead > 0 else ","
+        lead, is_open = point.sum() - comma.sum(), point & comma & contains(text, r"\d[.,]\d{3}")
+        if not lead and (is_open := is_open & ~contains(text, ":")).any():
+            return None, int(is_open.argmax())
+    return "." if lead > 0 else "," if lead else None, None
 
 
 def usual_mark(columns: Sequence[pa.Array], delimiter: str | None) -> str:
     """The decimal mark that most columns of text show, or else the one that suits the separator."""
-    marks = [decimal_mark(column[:1000]) for column in columns if column.type == pa.string()]
+    marks = [decimal_mark(column[:1000])[0] for column in columns if column.type == pa.string()]
     lead = marks.count(",") - marks.count(".")
     return "," if delimiter and (lead > 0 or (not lead and delimiter == ";")) else "."
 
 
 def plain_numbers(text: pa.Array, decimal: str = ".") -> Floats | None:
     """The quick way, for a column of nothing but numbers such as -12.5 and NA; otherwise None."""
-    data = bytes_of(text)
-    if decimal == "," and b"." in data:
-        return None
+    validity, offsets, data = text.buffers()
+    data = data.to_pybytes() if data else b""
+    if decimal == ",":  # swapping the marks in the buffer is far quicker than cell by cell
+        buffers = [validity, offsets, pa.py_buffer(data.translate(bytes.maketrans(b",.", b".,")))]
+        text = pa.Array.from_buffers(text.type, len(text), buffers, offset=text.offset)
     if b"A" in data:
         text = pc.if_else(pc.equal(text, "NA"), None, text)
-    if decimal == ",":
-        text = pc.replace_substring(text, ",", ".")
     try:
         text[:100].cast(pa.float64())  # a cast that fails is slow, so fail on a few
         return text.cast(pa.float64()).to_numpy(zero_copy_only=False)

@@ -5,70 +5,61 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
-from occ_core.data import limits
+from occ_core.data.limits import MAX_LINE_BYTES
 from occ_core.data.options import ReadOptions
-from occ_core.data.reading.records import Block, Dialect
+from occ_core.data.reading.records import Dialect
 from occ_core.data.reading.text import bytes_of, contains, matches
 from occ_core.errors import OccError
 
 
 def whole_rows(
-    blocks: Iterator[Block], dialect: Dialect, usual: int, options: ReadOptions, notes: list[str]
-) -> Iterator[Block]:
+    blocks: Iterator[pa.Array], dialect: Dialect, usual: int, options: ReadOptions, notes: list[str]
+) -> Iterator[pa.Array]:
     """With each row on its first line, and stray quotes escaped. Rows have `usual` separators."""
-    mark, pad = rf"\x{{{ord(dialect.delimiter):x}}}", " " if dialect.padded else ""
-    value = rf'{pad and " *"}(?:"(?:[^"]|"")*" *|[^"{mark}{pad}][^{mark}]*)?'
-    well_quoted = rf"{value}(?:{mark}{value})*[\r\n]*"
-    first, found = (options.skip_rows or 0) + 1, set[str]()
+    mark, first, found = dialect.delimiter, (options.skip_rows or 0) + 1, dict[str, int]()
+    escaped, pad = rf"\x{{{ord(mark):x}}}", " " if dialect.padded else ""
+    value = rf'{pad and " *"}(?:"(?:[^"]|"")*" *|[^"{escaped}{pad}][^{escaped}]*)?'
+    well_quoted = rf"{value}(?:{escaped}{value})*[\r\n]*"
 
-    def is_row(line: str) -> bool:
-        return line.count(dialect.delimiter) == usual > 0
+    def odd_lines(text: pa.Array) -> list[int]:
+        odd = contains(text, '"') if options.quotes is False else ~matches(text, well_quoted)
+        return np.flatnonzero(odd).tolist()
 
-    def line_at(lines: list[str], place: int) -> str:
-        if place == len(lines):
-            lines += next(blocks, ([], 1.0))[0]
+    def line_at(place: int) -> str:
+        if place == len(lines) and (more := next(blocks, None)) is not None:
+            places.extend(place + odd for odd in odd_lines(more))
+            lines.extend(more.to_pylist())
         return lines[place] if place < len(lines) else ""
 
-    def mend(lines: list[str], place: int) -> str | None:
-        line, end = lines[place], place + 1
-        is_stray = options.quotes is False
-        if options.quotes is None and dialect.delimiter == "\t" and is_row(line):
-            # Values hold no tabs, so two whole rows cannot be one row with a line break.
-            is_stray = is_row(line_at(lines, end)) or not line_at(lines, end)
-        if is_stray:
-            lines[place] = dialect.join(line.rstrip("\r\n").split(dialect.delimiter))
-            return "Quotes are read as part of the text"
-        count, size = line.count('"'), 0
-        if not count % 2:  # as in: "Old Mill" farm
+    def mend(place: int) -> None:
+        line, end, size = lines[place], place + 1, 0
+        # Values hold no tabs, so two whole rows of them cannot be one row with a line break.
+        is_stray = all(not row or row.count("\t") == usual > 0 for row in (line, line_at(end)))
+        if options.quotes is False or (options.quotes is None and mark == "\t" and is_stray):
+            lines[place] = dialect.join(line.rstrip("\r\n").split(mark))
+            found.setdefault("Quotes are read as part of the text", first + place)
+        elif not (count := line.count('"')) % 2:  # as in: "Old Mill" farm
             lines[place] = dialect.join(dialect.split(line))
-            return None
-        while count % 2 and size < limits.MAX_LINE_BYTES and (more := line_at(lines, end)):
-            count, size, end = count + more.count('"'), size + len(more), end + 1
-        swallows = line.count(dialect.delimiter) >= usual and any(
-            map(is_row, lines[place + 1 : end])
-        )
-        if count % 2 or (swallows and options.quotes is None):
-            raise _open_quote(first + place)
-        lines[place:end] = ["".join(lines[place:end])] + [""] * (end - place - 1)
-        return "A quoted value spans several lines"
+        else:
+            while count % 2 and size < MAX_LINE_BYTES and (more := line_at(end)):
+                count, size, end = count + more.count('"'), size + len(more), end + 1
+            swallows = any(0 < usual == row.count(mark) for row in lines[place + 1 : end])
+            if swallows and line.count(mark) >= usual and options.quotes is None:
+                raise _open_quote(first + place)
+            lines[place:end] = ["".join(lines[place:end])] + [""] * (end - place - 1)
+            found.setdefault("A quoted value spans several lines", first + place)
 
-    for lines, share in blocks:
-        checked = 0
-        while checked < len(lines):  # mending the last row may add the next block
-            text, start, checked = pa.array(lines[checked:], pa.string()), checked, len(lines)
-            if b'"' not in bytes_of(text):
-                break
-            odd = contains(text, '"') if options.quotes is False else ~matches(text, well_quoted)
-            places = (start + np.flatnonzero(odd)).tolist()
-            for place in places:
-                if lines[place] and (note := mend(lines, place)) and note not in found:
-                    found.add(note)
-                    notes.append(f"{note}, first on line {first + place:,}.")
-            mended = matches(pa.array([lines[place] for place in places], pa.string()), well_quoted)
-            if not mended.all():
-                raise _open_quote(first + places[mended.argmin()])
-        yield lines, share
-        first += len(lines)
+    for text in blocks:
+        if b'"' in bytes_of(text) and (places := odd_lines(text)):
+            lines = text.to_pylist()
+            for place in filter(lines.__getitem__, places):
+                mend(place)
+            text = pa.array(lines, pa.string())
+            if not (is_mended := matches(text, well_quoted)).all():
+                raise _open_quote(first + int(is_mended.argmin()))
+        yield text
+        first += len(text)
+    notes.extend(f"{note}, first on line {line:,}." for note, line in found.items())
 
 
 def _open_quote(line: int) -> OccError:

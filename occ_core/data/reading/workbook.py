@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import count, islice
 from typing import IO
 
+import pyarrow as pa
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from occ_core.data import limits
@@ -49,9 +50,9 @@ def read_workbook(file: IO[bytes], options: ReadOptions, streamed: bool) -> Cell
     options = replace(options, sheet=name, encoding=None, delimiter=None)
     lines = islice(_lines(sheet, merges, options, notes), options.skip_rows, None)
     step = max(10, BLOCK_CELLS // sheet.width)
-    parts = enumerate(iter(lambda: list(islice(lines, step)), []), start=1)
-    blocks = ((part, min(n * step / (sheet.total_height + 1), 1.0)) for n, part in parts)
-    return cells_of(blocks, Dialect(), options, notes, streamed)
+    blocks = map(pa.array, iter(lambda: list(islice(lines, step)), []))
+    shares = count(step / sheet.height, step / sheet.height)  # one for each block
+    return cells_of(blocks, Dialect(), options, notes, streamed, shares.__next__)
 
 
 def worksheets(file: IO[bytes]) -> list[str]:
