@@ -23,9 +23,6 @@ from occ_core.data.roles import Roles
 from occ_core.data.wording import Doubt, counted, listed, quoted
 from occ_core.errors import OccError
 
-# Among measurements, a code is suspect if it is this many times as common as its neighbours.
-SPIKE_HEIGHT = 5
-
 
 def choose_features(
     frame: pd.DataFrame, y: Ints, roles: Roles, doubts: Mapping[str, Doubt]
@@ -104,7 +101,7 @@ def _check_dissimilarities(features: pd.DataFrame) -> None:
 def _ask_about_spikes(name: str, values: Floats) -> None:
     """A code that piles up among the measurements could be no data, or a value that is common."""
     # Prices and capped readings end in 999, and few loggers use it within their range.
-    if codes := [code for code in spikes(values, SPIKE_HEIGHT) if code != 999]:
+    if codes := [code for code in spikes(values) if code != 999]:
         rows = counted(int((values == codes[0]).sum()), "row")
         raise OccError(
             f"Column {quoted(name)} has {as_text(codes[0])} in {rows}, far more often than the "

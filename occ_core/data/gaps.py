@@ -9,7 +9,7 @@ import numpy as np
 from occ_core.arrays import Bools, Floats
 
 _CODES = [-99, -99.9, -99.99, -999, -999.25, -999.9, -999.99, -9999, -9999.9, -9999.99, -99999]
-_CODES += [999, 999.9, 9999, 9999.9, 99999, 999999, -999999, 1e20]
+_CODES += [999, 999.9, 9999, 9999.9, 99999, 999999, -999999, 1e20, -6999, -7777, -8888, -9998]
 _CODES += [32767, -32767, -32768, 65535, 2**31 - 1, 1 - 2**31, -(2**31), 2**32 - 1]
 # Rasters and Parquet files often hold them in single precision.
 NO_DATA_CODES = np.union1d(_CODES, np.array(_CODES, np.float32))
@@ -17,8 +17,9 @@ NO_DATA_CODES = np.union1d(_CODES, np.array(_CODES, np.float32))
 # a star: those are told by their variety, or by being within a millionfold of the other values.
 HUGE, FEW_FILL_VALUES, NEAR_HUGE = 1e30, 3, 1e6
 LARGEST = 1e100  # beyond it, sums of squares overflow
-# A spike has at least this many rows, and is compared with this many neighbouring values.
-SPIKE_ROWS, NEIGHBOURS = 5, 20
+# A spike has at least 5 rows, and 5 times as many as any of the 20 nearest values. Among counts
+# that fall by chance, that is as good as never.
+SPIKE_ROWS, SPIKE_HEIGHT, NEIGHBOURS = 5, 5, 20
 
 
 def all_ordinary(values: Floats) -> bool:
@@ -39,22 +40,29 @@ def measured_bounds(values: Floats) -> Floats:
         is_huge = np.abs(real) >= HUGE
         if len(np.unique(real[is_huge])) <= FEW_FILL_VALUES:
             real = real[~is_huge]
-        plain, piled = real[~np.isin(real, NO_DATA_CODES)], np.array(spikes(real, 1))
+        plain, piled = real[~np.isin(real, NO_DATA_CODES)], np.array(spikes(real))
         low, high = plain.min(initial=0.0), plain.max(initial=0.0)
         bounds[0, column] = low if (piled < low).any() else 2 * low
         bounds[1, column] = high if (piled > high).any() else 2 * high
     return bounds
 
 
-def spikes(column: Floats, height: float) -> list[float]:
-    """The codes that a column holds `height` times as often as the values nearest to them."""
+def spikes(column: Floats) -> list[float]:
+    """The codes that a column holds far more often than the values nearest to them."""
     codes, rows = np.unique(column[np.isin(column, NO_DATA_CODES)], return_counts=True)
     if not (rows >= SPIKE_ROWS).any():
         return []
     others, counts = np.unique(column[~np.isin(column, codes)], return_counts=True)
-    nearest = (counts[np.argsort(np.abs(others - code))[:NEIGHBOURS]] for code in codes)
-    usual = np.array([near.max(initial=0) for near in nearest])
-    return codes[(rows >= SPIKE_ROWS) & (rows >= height * usual)].tolist()
+    found = []
+    for code, count in zip(codes.tolist(), rows, strict=True):
+        near = np.argsort(np.abs(others - code))[:NEIGHBOURS]
+        # A code that stands apart from all values need only be as common as they are.
+        is_apart = not len(near) or abs(others[near[0]] - code) > np.ptp(others[near])
+        if count >= max(
+            SPIKE_ROWS, (1 if is_apart else SPIKE_HEIGHT) * counts[near].max(initial=0)
+        ):
+            found.append(code)
+    return found
 
 
 def find_gaps(values: Floats, bounds: Floats) -> Bools:

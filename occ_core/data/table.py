@@ -15,6 +15,10 @@ from occ_core.data.reading.columns import infer_columns
 from occ_core.data.reading.formats import name_of, open_cells
 from occ_core.data.reading.notation import Notation
 from occ_core.data.wording import Doubt, listed, quoted
+from occ_core.errors import OccError
+
+# A total is looked for in the first few columns, and among enough rows to rule out chance.
+CHECKED_COLUMNS, CHECKED_ROWS = 6, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,12 +41,20 @@ def read_table(
         columns, lines = _gather(cells)
         notation = Notation(cells.options)
         typed, doubts, notes = infer_columns(columns, notation, cells.place_in(lines))
+        frame = pd.DataFrame(typed, copy=False)
+        is_sheet_or_text = cells.options.delimiter or cells.options.sheet
+        if is_sheet_or_text and cells.options.skip_footer is None and _sums_up(frame):
+            raise OccError(
+                f"The last row of data, in {cells.line} {lines[-1]:,}, holds the sums or the means "
+                "of the rows above it. Say how many rows below the table are no data.",
+                "skip_footer",
+            )
     pa.default_memory_pool().release_unused()
     pairs = zip(cells.names, cells.header, strict=True)
     if renamed := [new for new, old in pairs if old.strip() not in (new, "")]:
         notes.append(f"Repeated column names were numbered: {listed(renamed)}.")
     doubts = {c: Doubt.of(f"{quoted(name)}: {why}", why.settings) for c, why in doubts.items()}
-    return Table(pd.DataFrame(typed, copy=False), notation.found, cells.notes + notes, name, doubts)
+    return Table(frame, notation.found, cells.notes + notes, name, doubts)
 
 
 def read_rows(
@@ -63,6 +75,19 @@ def as_written(columns: dict[str, pa.Array]) -> pd.DataFrame:
     return pa.table(columns).to_pandas(
         types_mapper=lambda kind: None if kind == pa.string() else pd.ArrowDtype(kind)
     )
+
+
+def _sums_up(frame: pd.DataFrame) -> bool:
+    """Whether the last row is a total that no word gives away: two of its numbers show it."""
+    found = 0
+    for _, column in frame.select_dtypes("float").iloc[:, :CHECKED_COLUMNS].items():
+        last, above = column.iloc[-1], column.to_numpy()[:-1]
+        with np.errstate(all="ignore"):
+            is_filled = ~np.isnan(above)
+            total, count = above.sum(where=is_filled), is_filled.sum()
+            is_close = np.isclose([total, total / count], last, rtol=1e-7, atol=0).any()
+        found += bool(count >= CHECKED_ROWS and is_close and last and last not in above)
+    return found > 1
 
 
 def _gather(cells: Cells) -> tuple[dict[str, pa.Array], Ints]:

@@ -122,7 +122,8 @@ def fuzz_tables(rng):
         with suppress(occ.OccError):
             source = Source(File("fuzz", data, options), rng.choice(seconds), rng.choice(ROLES))
             dataset = source.dataset()
-            assert len(rows := source.rows()) == len(dataset.y)
+            rows = source.rows()
+            assert len(rows) == len(dataset.y)
             write_scored(Path(folder.name, rng.choice(OUTPUTS)), rows, dataset.X.add_prefix("x"))
             assert np.isfinite(Encoder.fit(dataset.X).transform(dataset.X)).all()
             assign_folds(dataset, 3, 0)

@@ -99,6 +99,7 @@ FOOTERS = [
     [["Mean", 1.1, 1.2, ""], ["SD", 0.5, 0.6, ""], ["n", 60, 60, 60]],
     [["Summe:", 61.5, 74.2, 20]],
     [[], ["Draft"]],
+    [["1) measured twice"], ["n = 60"], ["Source: Smith", " Jones and Lee"]],
     [["Page 1 of 1"]],
     [[], ["Note:", "depths are in metres"]],
 ]
@@ -121,6 +122,14 @@ def test_totals_and_footnotes_are_no_rows(footer, form):
 @pytest.mark.parametrize("last", ["P60,,,", "Max,1.5,2.5,0", "Mean Creek,1.5,2.5,0", "SD,1,2,1"])
 def test_a_last_row_that_may_be_data_stays(last):
     assert len(read("\n".join([*LINES, last])).frame) == 61
+
+
+@pytest.mark.parametrize("summary", ["sum", "mean"])
+def test_a_total_that_no_word_gives_away_is_asked_about(summary):
+    text = "\n".join([*LINES, "Yhteensä,{},{},".format(*PLOTS[["a", "b"]].agg(summary))])
+    with asked("line 62, holds the sums or the means", "skip_footer"):
+        read(text)
+    assert len(read(text, skip_footer=1).frame) == 60
 
 
 def test_the_user_can_say_how_many_rows_are_below_the_table():

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from occ_core.data.dataset import Dataset
 from occ_core.data.encoding import Encoder
+from occ_core.data.gaps import with_gaps
 from occ_core.errors import OccError
 from tests.data.tables import asked, dataset_of, file_of, plots
 
@@ -161,6 +162,11 @@ def test_a_spike_among_the_measurements_is_asked_about():
 def test_a_code_that_is_one_value_among_many_is_a_measurement():
     frame = PLOTS.assign(count=np.r_[9999, 999, rng.integers(0, 9000, 598)])
     assert not any("no data" in note for note in dataset_of(frame).notes)
+
+
+def test_the_largest_of_many_whole_numbers_is_no_spike():
+    values = np.random.default_rng(0).integers(-99, 1000, (20_000, 40)).astype(float)
+    assert not np.isnan(with_gaps(values)).any()
 
 
 def test_a_duration_in_a_frame_counts_hours():

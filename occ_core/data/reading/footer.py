@@ -15,12 +15,12 @@ SUMMARY = re.compile(
 )
 # These could name a person, a state or a plot, so they need more evidence.
 SHORT_SUMMARY = re.compile(_AROUND.format("min|max|minimum|maximum|sd|std|se|cv|n|count"), re.I)
-NOTE = re.compile(r"[*#†‡©(]|[^:]+:(\s|$)|(\S+\s+){3}")
+NOTE = re.compile(r"[*#†‡©(`¹²³]|\w[).] |[^:=]+(:(\s|$)|=)|(\S+\s+){3}")
 
 
 def footer_length(rows: list[Row], layout: Layout) -> int:
     """How many of the table's last `rows` are no data."""
-    start = len(rows)
+    start, width = len(rows), len(layout.header)
     for place in reversed(range(len(rows))):
         row, above = rows[place], rows[:place]
         first, *others = row.filled or [""]
@@ -31,11 +31,13 @@ def footer_length(rows: list[Row], layout: Layout) -> int:
         has_numbers = bool(others) and all(is_value(cell) or is_gap(cell) for cell in others)
         # A word where the data has numbers, or a row below an empty one.
         stands_out = column in layout.typed or row.line > above[-1].line + 1
+        is_short = len(others) <= (1 if width > 3 else 0)
+        is_prose = all(cell.startswith(" ") for cell in others)  # a sentence, split at its commas
         if has_numbers and SUMMARY.fullmatch(first.strip()):
             start = place
         elif has_numbers and SHORT_SUMMARY.fullmatch(first.strip()):
             start = place if stands_out else start
-        elif len(layout.header) > 1 and len(others) <= (len(layout.header) > 3):
+        elif width > 1 and (is_short or (is_prose and not has_numbers)):
             is_note = NOTE.match(first) or (stands_out and not has_numbers)
             start = place if is_note else start
         else:
