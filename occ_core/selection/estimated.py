@@ -100,7 +100,8 @@ class EstimatedOutlook(Outlook):
     @property
     def _look_positive(self) -> int:
         """The rows likelier to be positive than the average, which gives the best TPR − PPP."""
-        return self._count_above(self.share.value)
+        to_last_positive = self.cuts.flagged[self.cuts.hits.argmax()]
+        return min(self._count_above(self.share.value), int(to_last_positive))
 
     def _count_above(self, chance: float) -> int:
         """The unlabeled rows that have at least this chance of being positive."""
@@ -134,7 +135,7 @@ class EstimatedOutlook(Outlook):
         counted = self.labeled_recall
         found = self._per_cut(self._typical_chance)
         smooth = ratio(found, found[-1]) * counted[-1]
-        trust = (1 - counted**2) * self._hidden / (self._hidden + FEW_HIDDEN / 2)
+        trust = (1 - counted**2) ** 2 * self._hidden / (self._hidden + FEW_HIDDEN / 2)
         return np.asarray(trust * smooth + (1 - trust) * counted)
 
     @cached_property

@@ -26,7 +26,7 @@ DISTINCT_MODELS = 30  # a search's models are so alike that more of them add lit
 SHARED_TRAINING = 1.3
 # With hidden positives, recall at a strict cut follows the count of flagged rows, which takes a
 # front point's luck off by itself. This much was left at each of `LUCK_LEVELS` in simulations.
-LUCK_LEFT = np.array([0.0, 0.25, 1.0])
+LUCK_LEFT = np.array([0.0, 0.1, 1.0])
 # The mixture already damps its evidence for any rows, so groups need not count in full. In the
 # coverage simulations its intervals held 96% of the time at this value, and down to 72% at 2.5.
 MIXTURE_ALLOWS = 1.4
