@@ -95,6 +95,7 @@ def _evaluate(
             ["Negatives", "Of unknown class: leave them out"],
             index=None,
             horizontal=True,
+            **kept("meaning", column, value),
         )
         if meaning is None:
             return None

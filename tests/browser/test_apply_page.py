@@ -67,3 +67,28 @@ def test_a_labeled_file_is_evaluated_and_reported_offline(page, new_page, model,
     expect(reader.locator("pre")).to_contain_text("result.choose(model=2, threshold=0.25)")
     expect(reader.locator("a, img")).to_have_count(0)
     assert [url for url in requests if not url.startswith(("data:", "blob:"))] == [file.as_uri()]
+
+
+def test_scored_rows_come_as_xlsx_and_parquet(page, model, tmp_path):
+    driving.ready(page.get_by_role("radio", name="xlsx").first).click()
+    expect(page.get_by_role("radio", name="xlsx").first).to_be_checked()
+    own = pd.read_excel(driving.download(page, "Download scored rows").rename(tmp_path / "a.xlsx"))
+    assert own[COLUMNS[1]].dtype == own["score"].dtype == float
+    new = blobs(columns=COLUMNS, seed=1)
+    upload(page, "A new file", new)
+    choice = page.get_by_role("tabpanel", name="A new file").get_by_role("radio", name="Parquet")
+    driving.ready(choice).click()
+    expect(choice).to_be_checked()
+    scored = pd.read_parquet(driving.download(page, "Download scored file"))
+    np.testing.assert_allclose(scored[COLUMNS], new[COLUMNS])
+    np.testing.assert_allclose(scored["score"], model.score_samples(new))
+
+
+def test_background_rows_can_be_called_negative(page, model):
+    test = blobs(columns=COLUMNS, seed=2).drop(columns="label")
+    test["truth"] = test["truth"].where(test["truth"] == "yes", "background")
+    upload(page, "Test against labels", test)
+    driving.ready(page.get_by_text("Negatives", exact=True)).click()
+    driving.ready(page.get_by_text("At random, or they are all the rows")).click()
+    f1 = f1_score(test["truth"] == "yes", model.predict(test) == 1)
+    expect(page.get_by_test_id("stMetric").nth(2)).to_contain_text(f"{f1:.3f}")
