@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from occ_core.applying.members import Member, score_encoded
 from occ_core.arrays import Floats, State
@@ -19,10 +19,12 @@ from occ_core.numerics.trees.sweep import sum_leaves
 from occ_core.selection.calibration import Calibration
 from occ_core.selection.ensembles import Blend
 
+LEAST_CHANCE = 1e-9  # keeps the score finite
+
 
 @dataclass(frozen=True, eq=False)
 class Correction:
-    """The new score lies between 0 and 1, and is the sum of two opinions.
+    """The new score is the log-odds of a weighted mean of two chances of being positive.
 
     One starts from the old score and shifts it near the rows that it got wrong. The other comes
     from trees, which start afresh and so can find a kind of positive that the old score ignores.
@@ -33,9 +35,9 @@ class Correction:
     centers: Floats  # the scaled rows that it learned from
     shifts: Floats  # of the log-odds, at each of them
     rate: float  # at which a shift fades with the distance
-    shifted_part: float  # of the new score
+    shifted_part: float  # of that mean
     trees: Trees
-    leaves: Floats  # what each node adds to the new score
+    leaves: Floats  # what each node adds to that mean
 
     def applied(self, encoded: Floats, scores: Floats) -> Floats:
         kernel = Radial(self.rate, squared=False)
@@ -43,7 +45,8 @@ class Correction:
         shifted = expit(self.log_odds(scores) + np.nan_to_num(shift))
         leaves = self.leaves[None, self._layout.leaves]
         by_trees = sum_leaves(self._layout, leaves, np.ascontiguousarray(encoded))[0]
-        return np.asarray(self.shifted_part * shifted + by_trees)
+        chance = self.shifted_part * shifted + by_trees
+        return np.asarray(logit(np.clip(chance, LEAST_CHANCE, 1 - LEAST_CHANCE)))
 
     @cached_property
     def _layout(self) -> Layout:

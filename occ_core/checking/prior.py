@@ -30,7 +30,7 @@ LEAST_FAVOUR = 0.003, 0.3
 FIRMNESS = 3.0, 60.0  # within one stratum, a curve counts as this many answers
 # The shares of the curves that:
 FAIRLY_LABELED = 0.4
-WITH_LUMP = 0.3
+WITH_LUMP = 0.5
 FOLLOWING_SCORES = 0.6  # bend with the gaps between scores, not with ranks alone
 WRONG_LABELS = 0.003  # the share of labeled positives that may lie anywhere
 # No curve is exactly right, so the labeled positives count half, and as at most this many.

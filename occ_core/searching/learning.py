@@ -22,8 +22,6 @@ from occ_core.searching.patterns import common_patterns, share_scores
 from occ_core.searching.record import SearchRecord
 from occ_core.searching.splits import Split
 
-OWN_THRESHOLD = 0.5  # a learned score lies between 0 and 1
-
 # The base model's scores of rows that were not searched.
 Scoring = Callable[[pd.DataFrame], Floats]
 
@@ -84,7 +82,7 @@ def with_learned(record: SearchRecord, lesson: Lesson) -> SearchRecord:
         matrix,
         specs=[Spec.learned(base, len(answers))],
         scores=scores,
-        own_thresholds=np.array([OWN_THRESHOLD]),
+        own_thresholds=np.zeros(1),  # even odds
         consistent=np.ones(1, dtype=bool),
     )
     lessons = {**record.lessons, len(matrix.specs): answers}
