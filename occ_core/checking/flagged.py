@@ -36,7 +36,7 @@ class Flagged:
     def typical(self) -> float:
         """The positives among the flagged rows that have no answer."""
         posterior, log_ratio = self._posterior, softmax(self._log_weights()) @ LOG_RATIOS
-        return float(_overlap(posterior.typical, self._open, posterior.open_rows, log_ratio).sum())
+        return float(overlap(posterior.typical, self._open, posterior.open_rows, log_ratio).sum())
 
     def simulated(self) -> Floats:
         """The same in each of the posterior's simulations."""
@@ -46,7 +46,7 @@ class Flagged:
         hidden, rows, flagged = hidden[:, split], rows[split], self._open[split]
         rng = np.random.default_rng(1)
         common = rng.permutation(LOG_RATIOS[evenly_drawn(self._log_weights(), len(hidden))])
-        both = _overlap(
+        both = overlap(
             hidden, flagged, rows, rng.normal(common[:, None], BETWEEN_STRATA, hidden.shape)
         )
         # Which rows are the positive ones is luck too, with the variance of a 2 × 2 table.
@@ -60,7 +60,7 @@ class Flagged:
         """How well each of `LOG_RATIOS` explains the drawn answers."""
         posterior, checks = self._posterior, self._posterior.checks
         rate, share = posterior.curve, self._share
-        both = _overlap(rate, share, np.ones(len(rate)), LOG_RATIOS[:, None])
+        both = overlap(rate, share, np.ones(len(rate)), LOG_RATIOS[:, None])
         weights = -(((LOG_RATIOS - EXPECTED) / DOUBT) ** 2) / 2
         for side, chance in (True, ratio(both, share)), (False, ratio(rate - both, 1 - share)):
             chance, here = np.clip(chance, 1e-6, 1 - 1e-6), checks.drawn & (self._checked == side)
@@ -69,7 +69,7 @@ class Flagged:
         return np.asarray(weights)
 
 
-def _overlap(positive: Floats, flagged: Floats, rows: Floats, log_ratio: Floats | float) -> Floats:
+def overlap(positive: Floats, flagged: Floats, rows: Floats, log_ratio: Floats | float) -> Floats:
     """The rows that are both positive and flagged, given the odds ratio (Plackett, 1965)."""
     odds = np.exp(log_ratio)
     middle = rows + (odds - 1) * (positive + flagged)

@@ -97,14 +97,20 @@ class MeasuredOutlook(Outlook):
         )
 
     def balanced(self) -> Cut:
-        return self._largest(f1_of(self.precision, self.recall))
+        """F1 is highest where a row's chance of being positive is half of that highest F1."""
+        return self._at_chance(float(f1_of(self.precision, self.recall).max()) / 2)
 
     def cheapest(self, miss_cost: float) -> Cut:
-        false_alarms = self.posterior.scale * self.cuts.flagged - self._found
-        return self._largest(miss_cost * self._found - false_alarms)
+        return self._at_chance(1 / (1 + miss_cost))
 
     def keeping(self, recall: float) -> Cut:
         return self._first_reaching(self.recall, recall)
+
+    def _at_chance(self, chance: float) -> Cut:
+        """This is steadier than the best of the cuts' own figures, which jump at each answer."""
+        place = int((self.calibration(self.cuts.scores) >= chance).sum()) - 1
+        first = int(self.cuts.flagged.searchsorted(1))  # a list holds at least one row
+        return Cut(float(self.cuts.thresholds[min(max(place, first), len(self.cuts.scores) - 1)]))
 
     @cached_property
     def _scores(self) -> Floats:

@@ -7,11 +7,12 @@ plain stratified sample that assumes no shape.
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import ceil, floor
 
 import numpy as np
 from scipy.special import gammaln
 
-from occ_core.arrays import Bools, Floats
+from occ_core.arrays import Bools, Floats, Ints
 from occ_core.checking.answers import Checks
 from occ_core.checking.evidence import evidence, picked_shares
 from occ_core.checking.prior import Prior, evenly_drawn
@@ -62,14 +63,16 @@ class Posterior:
     @cached_property
     def curve(self) -> Floats:
         """Each stratum's chance of being positive by the curves alone, which is smooth."""
-        return np.asarray(self._curves[0].mean(axis=0))
+        return np.asarray(self.prior.chances[self._curves].mean(axis=0))
 
     @cached_property
     def hidden(self) -> Floats:
         """Simulations × strata: the positives among the open rows."""
-        (chances, firmness), (yes, answers) = self._curves, self._evidence
+        prior, kept, (yes, answers) = self.prior, self._curves, self._evidence
+        chances, firmness, slips = prior.said_yes[kept], prior.firmness[kept], prior.slips[kept]
         rng = np.random.default_rng(0)
         rates = rng.beta(firmness * chances + yes, firmness * (1 - chances) + answers - yes)
+        rates = (rates - slips) / (1 - 2 * slips)
         # A rate is of a whole stratum. Positives that the user picked are no longer in it.
         gone, gone_positive = picked_shares(self.strata, self.checks.where(~self.checks.drawn))
         left = ratio(rates - gone_positive / self.scale, 1 - gone / self.scale)
@@ -82,9 +85,12 @@ class Posterior:
 
         The mean would be pulled up by a few simulations with many positives far down the list.
         """
-        first, last = (round(level * SIMULATIONS) for level in TYPICAL)
-        middle = np.argsort(self.hidden.sum(axis=1), kind="stable")[first:last]
-        return np.asarray(self.hidden[middle].mean(axis=0))
+        # Wrong answers look just like scattered positives, so they only widen the intervals.
+        slips = self.prior.slips[self._curves, 0]
+        hidden = self.hidden[slips == slips.min()]
+        first, last = (level * len(hidden) for level in TYPICAL)
+        middle = np.argsort(hidden.sum(axis=1), kind="stable")[floor(first) : ceil(last)]
+        return np.asarray(hidden[middle].mean(axis=0))
 
     @cached_property
     def positives(self) -> Estimate:
@@ -102,9 +108,9 @@ class Posterior:
         return evidence(self.strata, self.checks)
 
     @cached_property
-    def _curves(self) -> tuple[Floats, Floats]:
-        """A curve and its firmness for each simulation, by the beta-binomial likelihood."""
-        chances, firmness = self.prior.chances, self.prior.firmness
+    def _curves(self) -> Ints:
+        """The prior's curve for each simulation, drawn by the beta-binomial likelihood."""
+        chances, firmness = self.prior.said_yes, self.prior.firmness
         seen = self._evidence[1] > 0
         yes, answers = (counts[seen] for counts in self._evidence)
         for_yes = firmness * chances[:, seen]
@@ -113,8 +119,7 @@ class Posterior:
             + _log_rising(firmness - for_yes, answers - yes)
             - _log_rising(firmness, answers)
         )
-        kept = evenly_drawn(likelihood.sum(axis=1), SIMULATIONS)
-        return chances[kept], firmness[kept]
+        return evenly_drawn(likelihood.sum(axis=1), SIMULATIONS)
 
 
 def interval(value: float, simulated: Floats) -> Estimate:

@@ -9,6 +9,7 @@ them among those of benchmarks/checking.py.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -32,9 +33,12 @@ FIRMNESS = 3.0, 60.0  # within one stratum, a curve counts as this many answers
 FAIRLY_LABELED = 0.4
 WITH_LUMP = 0.5
 FOLLOWING_SCORES = 0.6  # bend with the gaps between scores, not with ranks alone
+WITH_SLIPS, SLIPS = 0.04, 0.05  # expect the second number as the share of wrong answers
 WRONG_LABELS = 0.003  # the share of labeled positives that may lie anywhere
-# No curve is exactly right, so the labeled positives count half, and as at most this many.
-LABEL_TRUST, MOST_LABELS = 0.5, 100
+# No curve is exactly right, so a labeled positive counts half. For a few of the curves it counts
+# far less, in case the labels were picked in a way that none foresees. Pairs of part and count:
+LABEL_TRUST = (0.85, 0.5), (0.15, 0.05)
+MOST_LABELS = 100  # more of them count as no more than this
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,14 +46,24 @@ class Prior:
     strata: Strata
     chances: Floats  # curves × strata; all curves are equally likely
     firmness: Floats  # curves × 1
+    slips: Floats  # curves × 1: the share of answers that are wrong
 
     @classmethod
     def of(cls, positives: Floats, unlabeled: Floats) -> Self:
         strata, dice = Strata.of(positives, unlabeled), _Dice()
         chances = _curves(strata, dice)
-        kept = evenly_drawn(_fit_to_labels(strata, chances, dice), CURVES_KEPT)
+        fit = _fit_to_labels(strata, chances, dice)
+        kept = np.concatenate(
+            [evenly_drawn(trust * fit, round(part * CURVES_KEPT)) for part, trust in LABEL_TRUST]
+        )
         firmness = dice.magnitude(FIRMNESS)[:CURVES_KEPT]
-        return cls(strata, chances[kept].astype(np.float64), firmness.astype(np.float64))
+        slips = SLIPS * (dice.uniform()[:CURVES_KEPT] < WITH_SLIPS)
+        return cls(strata, chances[kept].astype(np.float64), firmness.astype(np.float64), slips)
+
+    @cached_property
+    def said_yes(self) -> Floats:
+        """Curves × strata: the chance that a row is answered with yes."""
+        return self.slips + (1 - 2 * self.slips) * self.chances
 
 
 def evenly_drawn(log_weights: Floats, count: int) -> Ints:
@@ -115,7 +129,7 @@ def _fit_to_labels(strata: Strata, chances: Floats, dice: _Dice) -> Floats:
     for _ in range(2):  # scale the odds until they give as many labeled rows as there are
         odds *= (labeled.sum() / ((odds / (1 + odds)) @ both))[:, None]
     likelihood = np.log(odds) @ labeled - np.log1p(odds) @ both
-    return np.asarray(likelihood * LABEL_TRUST * min(1, MOST_LABELS / labeled.sum()))
+    return np.asarray(likelihood * min(1, MOST_LABELS / labeled.sum()))
 
 
 def _exp(values: Floats) -> Floats:

@@ -77,7 +77,7 @@ def teach(examples: Examples, posterior: Posterior, indicator: Bools, seed: int)
     centers = scaler.transform(X[rows])
     start = OLD_SCORE_TRUST * logit(1 - SUREST + (2 * SUREST - 1) * rising)
     offsets = Calibration(strata.centers, start)(examples.scores[rows])
-    rate, shifts, level = _fit_shifts(centers, chances[rows], weights[rows], offsets)
+    rate, shifts, level = fit_shifts(centers, chances[rows], weights[rows], offsets)
     return Correction(
         log_odds=Calibration(strata.centers, start + level),
         scaler=scaler,
@@ -101,7 +101,7 @@ def _weighted_sample(examples: Examples, rng: np.random.Generator) -> tuple[Exam
     return examples.where(np.concatenate(rows)), np.repeat(weights, list(map(len, rows)))
 
 
-def _fit_shifts(
+def fit_shifts(
     centers: Floats, positive: Floats, weights: Floats, offsets: Floats
 ) -> tuple[float, Floats, float]:
     """A Gaussian process classifier around the log-odds `offsets`, by Newton's method.
