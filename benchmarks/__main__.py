@@ -18,6 +18,7 @@ NAMES = (
     "scoring",
     "selection",
     "coverage",
+    "checking",
     "plant",
     "reasons",
     "maps",
