@@ -63,7 +63,7 @@ def _thinned(y: Ints, truth: Bools, share: float, seed: int) -> Ints:
 
 def _million(rows: int) -> Iterator[Row]:
     """Two kinds of positive, 3% of the rows each. The search holds only a sample."""
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(1)  # not the seed by which the search draws its sample
     kind = rng.choice(3, rows, p=[0.94, 0.03, 0.03])
     X = (
         rng.normal(size=(rows, 6))

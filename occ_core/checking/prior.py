@@ -15,17 +15,21 @@ from typing import Self
 import numpy as np
 from scipy.special import logit, softmax
 
-from occ_core.arrays import Floats, Ints
+from occ_core.arrays import Bools, Floats, Ints
 from occ_core.checking.strata import Strata
 
 CURVES_TRIED, CURVES_KEPT = 24_000, 2_000
 # A curve is an S over the log-odds of a row's rank. Mean and deviation of:
 MIDPOINT = -2.2, 1.6  # the log-odds of the share of rows that lie above its middle
 LOG_SLOPE = 1.0, 0.8
+LUMP_PLACE = 0.3, 1.7  # of another kind of positive, which the model ranks lower
+# The floor's change down the list, as a logarithm. A model can put an unknown kind last of all.
+FLOOR_TREND = -1.0, 1.2
 # Ranges of which every order of magnitude is as likely:
-FLOOR = 1e-4, 0.2  # the chance far down the list
+FLOOR = 1e-4, 0.2  # the chance far down the list,
+FLOOR_IF_BIASED = 5e-4, 0.35  # where biased labels leave more room for it
 SHORTFALL = 5e-4, 0.4  # by how much the chance at the very top stays below 1
-LUMP_HEIGHT, LUMP_WIDTH = (0.03, 0.8), (0.15, 0.8)  # of another kind of positive, lower down
+LUMP_HEIGHT, LUMP_WIDTH = (0.03, 0.8), (0.15, 0.8)
 TASTE = 0.7, 20.0  # labeling favours a positive by this power of its rank among the positives
 LEAST_FAVOUR = 0.003, 0.3
 FIRMNESS = 3.0, 60.0  # within one stratum, a curve counts as this many answers
@@ -51,8 +55,9 @@ class Prior:
     @classmethod
     def of(cls, positives: Floats, unlabeled: Floats) -> Self:
         strata, dice = Strata.of(positives, unlabeled), _Dice()
-        chances = _curves(strata, dice)
-        fit = _fit_to_labels(strata, chances, dice)
+        is_biased = dice.uniform() >= FAIRLY_LABELED
+        chances = _curves(strata, is_biased, dice)
+        fit = _fit_to_labels(strata, chances, is_biased, dice)
         kept = np.concatenate(
             [evenly_drawn(trust * fit, round(part * CURVES_KEPT)) for part, trust in LABEL_TRUST]
         )
@@ -88,7 +93,7 @@ class _Dice:
         return np.asarray(ends[0] * (ends[1] / ends[0]) ** self.uniform())
 
 
-def _curves(strata: Strata, dice: _Dice) -> Floats:
+def _curves(strata: Strata, is_biased: Bools, dice: _Dice) -> Floats:
     sizes = strata.sizes
     above = (1 - (sizes.cumsum() - sizes / 2) / sizes.sum()).astype(np.float32)
     height = -logit(above)
@@ -96,9 +101,10 @@ def _curves(strata: Strata, dice: _Dice) -> Floats:
     log_slope = dice.normal(*LOG_SLOPE)
     upper, lower = (np.exp(log_slope + dice.normal(*spread)) for spread in [(-0.2, 0.4), (0, 0.3)])
     rise = 1 / (1 + _exp(-past_middle * np.where(past_middle > 0, upper, lower)))
-    floor = dice.magnitude(FLOOR) * np.exp(-3 * dice.uniform() * above)  # it may sink further
+    floor = np.where(is_biased, dice.magnitude(FLOOR_IF_BIASED), dice.magnitude(FLOOR))
+    floor = floor * np.exp(dice.normal(*FLOOR_TREND).clip(max=0.9) * above)  # it stays below 1
     chances = floor + (1 - dice.magnitude(SHORTFALL) - floor) * rise
-    lump = _exp(-(((height - dice.normal(0.5, 1.5)) / dice.magnitude(LUMP_WIDTH)) ** 2) / 2)
+    lump = _exp(-(((height - dice.normal(*LUMP_PLACE)) / dice.magnitude(LUMP_WIDTH)) ** 2) / 2)
     lump *= dice.magnitude(LUMP_HEIGHT) * (dice.uniform() < WITH_LUMP)
     return np.asarray(chances + (1 - chances) * lump)
 
@@ -117,12 +123,12 @@ def _past_middle(strata: Strata, height: Floats, dice: _Dice) -> Floats:
     return np.where(follows, 0.3 * by_rank + 0.7 * by_score, by_rank)
 
 
-def _fit_to_labels(strata: Strata, chances: Floats, dice: _Dice) -> Floats:
+def _fit_to_labels(strata: Strata, chances: Floats, is_biased: Bools, dice: _Dice) -> Floats:
     """Each curve's log-likelihood of which rows in each stratum are the labeled ones."""
     sizes, labeled = strata.sizes.astype(np.float32), strata.labeled.astype(np.float32)
     hidden = chances * sizes
     rank = (hidden.cumsum(axis=1) - hidden / 2) / hidden.sum(axis=1, keepdims=True)
-    taste = dice.magnitude(TASTE) * (dice.uniform() >= FAIRLY_LABELED)
+    taste = dice.magnitude(TASTE) * is_biased
     odds = chances * (_exp(taste * np.log(rank)) + dice.magnitude(LEAST_FAVOUR))
     odds = labeled.sum() * (odds / (odds @ sizes)[:, None] + WRONG_LABELS / sizes.sum())
     both = sizes + labeled

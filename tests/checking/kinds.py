@@ -20,7 +20,7 @@ class Case(NamedTuple):
 
 def table(second_kind=0.03, rows=1500, share=0.2, seed=0):
     """Labeling favours the second kind by `second_kind`. It lies deeper, and in the south."""
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(100 + seed)  # not the seed by which a search draws its sample
     kind = rng.choice(3, rows, p=[1 - share, share / 2, share / 2])
     centers = np.array([[0, 0, 0, 0], [3, 0, 1.5, 0], [0, 3, 1.5, 0]])
     X = pd.DataFrame(rng.normal(size=(rows, 4)) + centers[kind])

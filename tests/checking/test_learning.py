@@ -51,8 +51,9 @@ def test_the_saved_model_does_on_new_rows_what_was_measured(better, tmp_path):
     model.save(tmp_path / "learned.occ")
     applied = occ.load(tmp_path / "learned.occ").apply(X_new)
     assert applied.equals(model.apply(X_new))
-    assert f1_score(truth, applied["accepted"]) == pytest.approx(choice.f1, abs=0.1)
-    assert f1_score(truth, applied["accepted"]) > 0.75
+    measured, f1 = better.review().measure(choice).f1, f1_score(truth, applied["accepted"])
+    assert measured.low <= f1 <= measured.high
+    assert f1 > f1_score(truth, case().result.fit().apply(X_new)["accepted"]) + 0.1
     assert model.apply(X_new.head(0)).empty
 
 

@@ -8,6 +8,7 @@ from scipy.stats import nchypergeom_fisher
 import occ_core as occ
 from occ_core.checking.contradiction import differences
 from occ_core.checking.flagged import overlap
+from occ_core.checking.prior import SLIPS
 from tests.checking.kinds import answer, case, checked, holds, table, true_figures
 
 
@@ -106,7 +107,7 @@ def test_a_large_random_sample_gives_about_the_textbook_share():
     share, counted = review.measure().share, truth[rows].mean()
     error = np.sqrt(counted * (1 - counted) / 700 * (1 - 700 / 1440))
     assert share.value == pytest.approx(counted, abs=1.5 * error)
-    assert 1.5 * error < width(share) < 4 * error
+    assert 1.5 * error < width(share) < 4 * error + SLIPS / 2  # some answers could be wrong
 
 
 def test_the_overlap_is_about_the_mean_of_fishers_distribution():
