@@ -45,14 +45,14 @@ def test_no_answer_moves_a_score_in_its_own_fold(better):
     assert not np.allclose(other.scores[-1, folds == 1], better.scores[-1, folds == 1])
 
 
-def test_the_saved_model_does_on_new_rows_what_was_measured(better, tmp_path):
+def test_the_saved_model_does_on_new_rows_at_least_what_was_measured(better, tmp_path):
     choice, (X_new, _, truth) = better.recommend(), table(seed=1, rows=4000)
     model = better.fit(choice)
     model.save(tmp_path / "learned.occ")
     applied = occ.load(tmp_path / "learned.occ").apply(X_new)
     assert applied.equals(model.apply(X_new))
     measured, f1 = better.review().measure(choice).f1, f1_score(truth, applied["accepted"])
-    assert measured.low <= f1 <= measured.high
+    assert f1 >= measured.low  # it can be higher: the saved model learned from every answer
     assert f1 > f1_score(truth, case().result.fit().apply(X_new)["accepted"]) + 0.1
     assert model.apply(X_new.head(0)).empty
 
