@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from occ_core.arrays import Floats, Ints
-from occ_core.numerics.jit import compiled
+from occ_core.numerics.jit import compiled, trailing_zeros
 from occ_core.numerics.lanes import WIDTH
 from occ_core.numerics.trees.nodes import Trees
 

@@ -5,10 +5,9 @@ Each row has a target and a weight. A side of a cut is worth (sum of targets)^2 
 """
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from occ_core.arrays import Floats, Ints
-from occ_core.numerics.jit import compiled
+from occ_core.numerics.jit import compiled, trailing_zeros
 from occ_core.numerics.trees.bins import BINS
 
 # Its worth (negative for a constant column), the last bin to its left and the first to its right.
