@@ -1,7 +1,7 @@
 """The parts of Streamlit's login that it does not document.
 
-No other Python file uses Streamlit's internals, and this one is loaded only on a server with
-logins. Check it before raising the cap on Streamlit in pyproject.toml.
+This file is loaded only on a server with logins. Check it before raising the cap on Streamlit in
+pyproject.toml.
 """
 
 import json

@@ -1,9 +1,8 @@
 """Which round this browser tab is answering. No two tabs have the same one."""
 
 import streamlit as st
-from streamlit import runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from occ_core.hosting.streamlit_tabs import is_open, this_tab
 from occ_core.store.records import OpenRound
 from occ_core.ui.current import CurrentResult
 
@@ -13,7 +12,7 @@ def held_round(current: CurrentResult) -> int | None:
     log, key = current.answer_log, _key(current)
     rounds = {each.number: each for each in log.open_rounds()}
     if (number := st.session_state.get(key)) is not None:
-        if number not in rounds or rounds[number].tab in (None, _tab()):
+        if number not in rounds or rounds[number].tab in (None, this_tab()):
             return int(number)
         del st.session_state[key]  # another tab has taken it over
     for each in rounds.values():
@@ -26,7 +25,7 @@ def held_round(current: CurrentResult) -> int | None:
 def hold(current: CurrentResult, number: int, previous: str | None = None) -> bool:
     """Make a round this tab's. `previous` is the tab that it is taken from."""
     key = _key(current)
-    if is_ours := current.answer_log.claim(number, _tab(), previous):
+    if is_ours := current.answer_log.claim(number, this_tab(), previous):
         st.session_state[key] = number
     return is_ours
 
@@ -39,13 +38,7 @@ def set_aside(current: CurrentResult, number: int) -> None:
 def is_held(open_round: OpenRound) -> bool:
     """Whether another tab that is still open is answering the round."""
     tab = open_round.tab
-    return tab not in (None, _tab()) and runtime.get_instance().is_active_session(str(tab))
-
-
-def _tab() -> str:
-    context = get_script_run_ctx()
-    assert context is not None
-    return context.session_id
+    return tab not in (None, this_tab()) and is_open(str(tab))
 
 
 def _key(current: CurrentResult) -> str:
