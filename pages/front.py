@@ -21,9 +21,7 @@ with front:
     front_panel(current)
 with choice:
     choice_panel(current)
-    with st.container(horizontal=True):
-        go_button("Inspect", "inspect")
-        go_button("Apply", "apply", "primary")
+    go_button("Inspect this model", "inspect")
 
 st.subheader("Points on the front", anchor=False, help="Click a row to choose it.")
 points_table(current)

@@ -105,7 +105,7 @@ def _points(
         "name": name,
         "mode": "markers",
         "marker": {"color": colour, "size": MARKER, **marker},
-        "hovertemplate": "Model %{customdata[0]}" + ": %{text}" * bool(labels) + f"<br>{_RATES}",
+        "hovertemplate": "Model %{customdata[0]}" + f"{': %{text}' if labels else ''}<br>{_RATES}",
     }
     return trace | (
         {"text": [literal(labels[model]) for model in table["model"]]} if labels else {}
@@ -129,7 +129,7 @@ def _band(candidates: Candidates) -> dict[str, Any]:
     return {
         "x": np.r_[band["low"], band["high"][::-1]],
         "y": np.r_[band["tpr"], band["tpr"][::-1]],
-        "name": "90% band" + ", unfiltered" * candidates.filtered,
+        "name": "90% band, unfiltered" if candidates.filtered else "90% band",
         "mode": "none",
         "fill": "toself",
         "fillcolor": faded(FRONT, 0.16),

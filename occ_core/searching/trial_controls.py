@@ -21,7 +21,7 @@ def has_effect(method: Method, name: str, settings: Params, example: ToyExample)
             return kernel in ("rbf", "exponential")
         case "degree":
             return bool(kernel == "poly")
-        case "C_outlier" | "n_outlier":
+        case "C_outlier":
             return example.negatives
         case "fracrej_outlier":
             return example.negatives and settings["C_outlier"] is None
@@ -66,6 +66,8 @@ def narrowed(
         high = COLUMNS
     elif (method.name, name) == ("pca_dd", "n_components"):
         high = COLUMNS - 1
+    elif name == "n_outlier" and not example.negatives:
+        return replace(parameter, kind=str)  # no count, only "auto" or unset
     elif name == "C_target":
         low, high = 1 / example.positives, 1
     # A kernel much narrower than a search would try loses the positives, and is refused.

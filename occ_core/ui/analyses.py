@@ -23,11 +23,22 @@ def when(seconds: float) -> str:
 
 
 def summary(analysis: Analysis) -> str:
-    unlabeled = f"{analysis.unlabeled:,} unlabeled · " * bool(analysis.unlabeled)
-    return (
-        f"{counted(analysis.positives, 'positive')} · {unlabeled}"
-        f"{counted(analysis.features, 'column')} · {when(analysis.changed)}"
-    )
+    latest = session.store().search(analysis.id)
+    parts = [
+        counted(analysis.positives, "positive"),
+        f"{analysis.unlabeled:,} unlabeled" if analysis.unlabeled else None,
+        counted(analysis.features, "column"),
+        when(analysis.changed),
+        outcome(latest) if latest else "not searched yet",
+    ]
+    return " · ".join(filter(None, parts))
+
+
+def outcome(search: Search) -> str:
+    if not search.models:
+        return f"search {session.store().queue.status(search).state}"
+    ending = "finished" if search.state == "done" else "stopped early"
+    return f"search {ending}, {counted(search.models, 'model')}"
 
 
 def visit(analysis_id: str, number: int | None = None, view: View | None = None) -> None:
@@ -136,17 +147,21 @@ def notices() -> None:
             verb = "change" if analysis.may_answer else "changes"
             st.caption(f"{owner}Explore freely: {effect} {verb} it.")
             if st.button("Make my own copy", type="tertiary", icon=":material/content_copy:"):
-                _open_copy(analysis, shown)
+                visit(*copy_as_seen(analysis.id))
         if shown and newer:
             st.caption(f"This is search {shown.number} of this analysis. There is a newer one.")
             if st.button("Go to the newest", type="tertiary", icon=":material/arrow_forward:"):
                 visit(analysis.id)
 
 
-def _open_copy(analysis: Analysis, shown: Search | None) -> None:
-    """The copy opens on the search and the choice that this tab shows."""
-    store, number = session.store(), shown.number if shown and shown.models else None
-    copy = store.copy(analysis.id)
-    if number:
-        store.save_view(copy, number, session.view())
-    visit(copy, number)
+def copy_as_seen(analysis_id: str) -> tuple[str, int | None]:
+    """Copy an analysis. If this tab shows a result of it, the copy has the same view of that one.
+
+    Returns the copy's id, and that result's number.
+    """
+    store, shown = session.store(), session.search()
+    copy = store.copy(analysis_id)
+    if shown is None or shown.analysis != analysis_id or not shown.models:
+        return copy, None
+    store.save_view(copy, shown.number, session.view())
+    return copy, shown.number

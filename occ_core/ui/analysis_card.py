@@ -2,12 +2,11 @@
 
 import streamlit as st
 
-from occ_core.data.wording import counted
 from occ_core.store.records import Analysis, NamedChoice, Search
 from occ_core.store.sql_rows import MAX_NAME, MAX_NOTE
 from occ_core.store.transfer import SUFFIX, export_analysis
 from occ_core.ui import session
-from occ_core.ui.analyses import sharing, summary, visit, when
+from occ_core.ui.analyses import copy_as_seen, outcome, sharing, summary, visit, when
 from occ_core.ui.downloads import Download, download_button, downloadable
 from occ_core.ui.text import file_stem, plain, showing_refusals
 
@@ -18,10 +17,10 @@ def analysis_card(analysis: Analysis, is_open: bool) -> None:
     with st.container(border=True, key=f"analysis-{analysis.id}"):
         with st.container(horizontal=True, vertical_alignment="center"):
             with st.container(gap=None):
-                badges = " :blue-badge[open]" * is_open + " :green-badge[shared]" * analysis.shared
+                badges = " :blue-badge[open]" if is_open else ""
+                badges += " :green-badge[shared]" if analysis.shared else ""
                 st.markdown(f"##### {plain(analysis.name)}{badges}", anchors=False)
-                latest = _outcome(searches[-1]) if searches else "not searched yet"
-                st.caption(f"{summary(analysis)} · {latest}")
+                st.caption(summary(analysis))
             _actions(analysis)
         for choice in choices:
             _choice(analysis, choice)
@@ -32,8 +31,7 @@ def analysis_card(analysis: Analysis, is_open: bool) -> None:
 
 
 def _actions(analysis: Analysis) -> None:
-    store, key = session.store(), analysis.id
-
+    key = analysis.id
     if st.button("Open", key=f"open-{key}", type="primary"):
         visit(analysis.id)
     if st.button("Share", key=f"share-{key}"):
@@ -41,7 +39,7 @@ def _actions(analysis: Analysis) -> None:
     if st.button("Rename", key=f"rename-{key}", disabled=not analysis.may_change):
         _rename(analysis)
     if st.button("Copy", key=f"copy-{key}"):
-        store.copy(analysis.id)
+        copy_as_seen(analysis.id)
         st.rerun()
     download_button(
         "Export",
@@ -119,7 +117,7 @@ def _search(search: Search) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if st.button(f"Search {search.number}", key=f"search-{search.key}", type="tertiary"):
             visit(search.analysis, search.number)
-        st.caption(f"{plain(_kind(search))} · {when(search.queued)} · {_outcome(search)}")
+        st.caption(f"{plain(_kind(search))} · {when(search.queued)} · {outcome(search)}")
 
 
 def _kind(search: Search) -> str:
@@ -129,9 +127,3 @@ def _kind(search: Search) -> str:
         return f"extends search {search.request['base']}"
     settings = search.request["settings"]
     return "chosen methods" if settings["methods"] or settings["grid"] else settings["preset"]
-
-
-def _outcome(search: Search) -> str:
-    if search.models:
-        return counted(search.models, "model") + ", stopped early" * (search.state != "done")
-    return f"search {session.store().queue.status(search).state}"

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Literal
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from occ_core.reporting import summary
 from occ_core.reporting.checks import basis_line
@@ -18,19 +17,18 @@ from occ_core.ui.data.draft import draft_notice
 from occ_core.ui.picks import has_earlier_pick, pick, undo_pick
 from occ_core.ui.text import help_for, plain
 
-
-def page_heading(title: str) -> DeltaGenerator:
-    """A row with the title, and room for buttons beside it. On a phone it wraps."""
-    heading = st.container(horizontal=True, vertical_alignment="bottom")
-    heading.title(title, anchor=False)
-    return heading
+_CHECK_FIRST = (
+    "If the labeled positives are not typical, these estimates are too good. "
+    "Check a few rows to measure them."
+)
+_CHECK_MORE = "More answers narrow the intervals, and teach the model."
 
 
 def result_page(title: str, findings: bool = True) -> CurrentResult:
     """Open a page about the result, or stop it if there is none."""
     top = st.container(gap="xsmall")
-    with top:
-        heading = page_heading(title)
+    heading = top.container(horizontal=True, vertical_alignment="bottom")
+    heading.title(title, anchor=False)
     with st.container():
         draft_notice()
     current = require_current()
@@ -72,18 +70,22 @@ def answer_card(current: CurrentResult, offer_check: bool = True) -> None:
                     width="stretch",
                 )
         _origin(current)
-        if offer_check and current.result.dataset.unlabeled:
-            _check_offer(current)
+        if offer_check:
+            _next_steps(current)
 
 
-def _check_offer(current: CurrentResult) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if current.choice.measured:
-            st.caption("More answers narrow the intervals, and teach the model.", width="stretch")
-        else:
-            text = "If the labeled positives are not typical, these estimates are too good."
-            st.caption(f"{text} Check a few rows to measure them.", width="stretch")
-        go_button("Check rows", "check", "secondary" if current.choice.measured else "primary")
+def _next_steps(current: CurrentResult) -> None:
+    """The way on, with the step that is due as the main button."""
+    choice, can_check = current.choice, current.result.dataset.unlabeled > 0
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right"):
+        if not choice.has_figures:
+            go_button("Change the data", "data", "primary")
+            return
+        if can_check:
+            advice = _CHECK_MORE if choice.measured else _CHECK_FIRST
+            st.caption(advice, width="stretch")
+            go_button("Check rows", "check", "secondary" if choice.measured else "primary")
+        go_button("Apply", "apply", "secondary" if can_check and not choice.measured else "primary")
 
 
 def answer_bar(current: CurrentResult) -> None:

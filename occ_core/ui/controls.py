@@ -121,7 +121,9 @@ def _goal_title(name: str) -> str:
 
 
 def _allow(current: CurrentResult, name: str, values: list[str]) -> None:
-    filters = {k: v for k, v in (current.criteria.filters | {name: values}).items() if v}
+    # Not `current`'s filters, which lack any change made since the page was drawn.
+    before = Criteria.from_view(session.view(), current.result.advisor).filters
+    filters = {key: allowed for key, allowed in (before | {name: values}).items() if allowed}
     if len(Criteria(filters=filters).models(current.result.matrix)):
         session.set_view(only=filters or None)
     else:

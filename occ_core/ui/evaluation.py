@@ -39,10 +39,10 @@ def evaluation_panel(current: CurrentResult) -> Evaluation | None:
     return evaluation
 
 
-def _labeled_rows(current: CurrentResult) -> tuple[pd.DataFrame, Floats, bool] | None:
+def _labeled_rows(current: CurrentResult) -> tuple[pd.DataFrame, Floats, object] | None:
     """An uploaded file, or the analysis's own unlabeled rows if they came with their classes.
 
-    With the rows come their scores, and whether they are the analysis's own.
+    With the rows come their scores, and what tells this file from others: None for no file.
     """
     dataset = current.result.dataset
     file, identity = upload("Labeled test file", "test")
@@ -55,29 +55,29 @@ def _labeled_rows(current: CurrentResult) -> tuple[pd.DataFrame, Floats, bool] |
             )
         for note in scored.notes:
             st.warning(plain(note))
-        return scored.rows, scored.verdicts["score"].to_numpy(), False
+        return scored.rows, scored.verdicts["score"].to_numpy(), identity
     truth = dataset.roles.truth
     label, key = plain(f"Use my data's own column “{truth}”"), f"own-{current.search.analysis}"
     if truth and dataset.unlabeled and st.toggle(label, key=key, persist_state="session"):
         unlabeled = np.flatnonzero(dataset.y == 0)
-        return current.rows().iloc[unlabeled], current.scored["score"].to_numpy()[unlabeled], True
+        return current.rows().iloc[unlabeled], current.scored["score"].to_numpy()[unlabeled], None
     return None
 
 
 def _evaluate(
-    current: CurrentResult, rows: pd.DataFrame, scores: Floats, is_own: bool
+    current: CurrentResult, rows: pd.DataFrame, scores: Floats, file: object
 ) -> Evaluation | None:
     likely, likely_positive = guess_truth(rows, current.result.dataset.roles)
     names = list(rows.columns)
     place = names.index(likely) if likely else None
 
     def kept(name: str, *options: str) -> dict[str, Any]:
-        """The answer outlasts a visit to another page, for as long as its options stay."""
-        key = f"{name}-{current.search.analysis}-{hash(options)}"
+        """An answer outlasts a visit to another page, but not the file that it is about."""
+        key = f"{name}-{current.search.analysis}-{hash((file, options))}"
         return {"key": key, "persist_state": "session"}
 
     with st.container(horizontal=True):
-        column = st.selectbox("Column of true classes", names, place, **kept("truth", *names))
+        column = st.selectbox("Column of true classes", names, place, **kept("truth"))
         if column is None:
             return None
         values = list(truth_classes(rows[column]).counts)
@@ -104,14 +104,13 @@ def _evaluate(
     is_positive, known = read_truth(rows[column], positive, negative)
     if not known.all():
         st.caption(f"Rows without a class are left out: {np.count_nonzero(~known):,}.")
-    of_these_rows = kept("chosen", column, str(len(rows)), str(is_positive.sum()))
-    chosen = "random" if is_own and known.all() else _how_chosen(of_these_rows)
+    chosen = "random" if file is None and known.all() else _how_chosen(kept("chosen"))
     if chosen is None:
         return None
     return evaluate(scores[known], is_positive[known], current.choice.threshold, chosen)
 
 
-def _how_chosen(keeping: dict[str, Any]) -> str | None:
+def _how_chosen(kept: dict[str, Any]) -> str | None:
     """Nothing is preset, since a wrong guess would confirm figures that are far off."""
     return st.radio(
         "How were these rows chosen?",
@@ -119,7 +118,7 @@ def _how_chosen(keeping: dict[str, Any]) -> str | None:
         index=None,
         format_func=lambda name: DESIGNS[name].title,
         help="Rows tell a figure only if they were chosen in a way that is fair to it.",
-        **keeping,
+        **kept,
     )
 
 

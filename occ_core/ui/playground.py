@@ -72,7 +72,7 @@ def parameters_input(method: Method, example: ToyExample) -> Params:
     for parameter in method.parameters:
         name = parameter.name
         offered = narrowed(method, parameter, typical[name], example)
-        if name in idle or (offered.kind is str and len(offered.choices) < 2):
+        if name in idle or (offered.kind is str and len(offered.choices) + offered.optional < 2):
             continue
         with more if name in FINE_PRINT else main:
             value = value_input(offered, defaults[name], typical[name], keys[name])

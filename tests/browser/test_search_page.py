@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from occ_core.searching.settings import Settings
 from tests.browser import driving
 from tests.scenes import blobs, source_of
 
@@ -49,3 +50,31 @@ def test_a_search_can_be_cancelled(page, server, store):
     expect(page.get_by_text("The search was cancelled.")).to_be_visible()
     expect(page.get_by_role("button", name="Resume")).to_be_visible()
     assert store.status(analysis).state == "cancelled"
+    page.reload()
+    expect(page.get_by_text("fits on 100 folds")).to_be_visible()
+
+
+def test_a_search_that_ends_while_the_user_is_away_says_so(page, server, store, analysis):
+    # The worker takes one search at a time, so ours waits until this one is cancelled.
+    blocker = store.create(source_of(blobs(500, 20_000)))
+    store.submit(blocker, Settings(folds=100))
+    page.goto(f"{server.url}/search?analysis={analysis}")
+    page.get_by_text("Quick", exact=True).click()
+    driving.ready(page.get_by_role("button", name="Run search")).click()
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    driving.open_tab(page, "Analyses")
+    expect(page.get_by_role("button", name="Go to the search")).to_be_visible()
+    store.cancel(blocker)
+    expect(page.get_by_text("The search is finished.")).to_be_visible()
+    expect(page).to_have_title("Search ended · OCC Workbench")
+    page.get_by_role("button", name="See the answer").click()
+    expect(driving.answer(page)).to_contain_text("Recommended")
+
+
+def test_the_bar_lists_the_steps_and_a_map_only_if_there_is_one(page, server, store, analysis):
+    placed = store.create(source_of(blobs(columns=["a", "b", "lon", "lat"])))
+    steps = ["Data", "Search", "Answer", "Check", "Apply"]
+    for opened, more in ((analysis, []), (placed, ["Map"])):
+        page.goto(f"{server.url}/search?analysis={opened}")
+        links = page.get_by_role("navigation").get_by_role("link").locator("p")
+        expect(links).to_have_text([*steps, *more, "Analyses"])

@@ -73,7 +73,7 @@ def test_the_comparison_starts_with_the_choice_in_use(store):
     analysis, result = searched(store)
     worst = result.choose(int(result.ranked()[-1]))
     app = open_page("inspect", analysis=analysis, model=worst.model, threshold=worst.threshold)
-    app.session_state["panel-2"] = True
+    app.session_state["panel-3"] = True
     text = words(run(app))
     cards = text[text.index("In use") :]
     assert cards.index(f"Model {worst.model}:") < cards.index("Recommended")

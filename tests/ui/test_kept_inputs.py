@@ -107,6 +107,7 @@ def test_apply_keeps_the_test_file_and_its_columns(store):
     app = upload(open_page("apply", analysis=analysis), "Labeled test file", "test.csv", table)
     run(labeled(app.selectbox, "Column of true classes").select("seen"))
     run(labeled(app.multiselect, "Positive values").set_value(["no"]))
+    run(labeled(app.radio, "How were these rows chosen").set_value("random"))
     recall = labeled(app.metric, "Recall").value
     turn_to(turn_to(app, "front"), "apply")
     assert labeled(app.metric, "Recall").value == recall

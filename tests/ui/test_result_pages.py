@@ -9,7 +9,7 @@ from occ_core.store.analyses import Store
 from tests.browser.servers import ROOT
 from tests.scenes import blobs, searched, source_of
 
-PANELS = ("guarantee", "filter", "code", *(f"panel-{place}" for place in range(4)))
+PANELS = ("guarantee", "filter", "code", *(f"panel-{place}" for place in range(5)))
 DESCRIPTIONS = {"grid": {"knndd": {"k": [2, 5]}, "gauss_dd": {}}}
 
 
@@ -55,7 +55,7 @@ def test_each_page_states_the_choice(scene):
         app = show(page, analysis, by="method")
         texts = [element.value for element in (*app.subheader, *app.markdown)]
         assert any(result.recommend().sentence in text for text in texts)
-        assert len(app.warning) == len(result.findings)
+        assert len(app.warning) == sum(each.kind != "chance" for each in result.findings)
     assert "fits" in " ".join(caption.value for caption in show("search", analysis).caption)
 
 

@@ -3,6 +3,8 @@
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
+from threading import Lock
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -35,6 +37,7 @@ class Draft:
     scene: MapInput | None = None  # rasters and shapes; `source` is then their sampled pixels
     token: str = field(default_factory=lambda: secrets.token_hex(4))
     asked: set[str] = field(default_factory=set)  # settings that a question has brought up
+    saving: Lock = field(default_factory=Lock)
     _columns: set[str] | None = None  # as the files were last read
     _memo: dict[str, tuple[object, Any]] = field(default_factory=dict)
 
@@ -159,7 +162,10 @@ def _offer_draft(draft: Draft, text: str, label: str, page: str) -> None:
 def _save(draft: Draft) -> None:
     """An analysis's data never changes, so any change starts a new one."""
     if draft.is_new:
-        session.open_analysis(session.store().create(draft.source, dataset=draft.dataset()))
+        create = partial(session.store().create, draft.source, dataset=draft.dataset())
+        with draft.saving:  # the second click of a double click finds what the first one made
+            analysis = draft.remember("analysis", draft.source, create)
+        session.open_analysis(analysis)
     start_draft(None)
 
 
