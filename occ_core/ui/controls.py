@@ -33,7 +33,7 @@ def goal_inputs(current: CurrentResult) -> None:
         session.set_view(goal=name, target=target)
 
     st.selectbox(
-        "Goal",
+        _goal_label(current.criteria),
         current.result.advisor.goals,
         format_func=_goal_title,
         help=plain(kind.help),
@@ -50,9 +50,6 @@ def goal_inputs(current: CurrentResult) -> None:
 
         shown = bound(f"target-{goal.name}", max(goal.target * scale, least), enter)
         st.number_input(label, least, most, value=None, step=1.0, format="%g", **shown)
-    if current.criteria.threshold is not None or current.criteria.guarantee:
-        source = "guarantee" if current.criteria.guarantee else "pick"
-        st.caption(f"Your {source} sets the threshold now, not this goal.")
 
 
 def share_input(current: CurrentResult) -> None:
@@ -113,6 +110,12 @@ def filter_button(current: CurrentResult) -> None:
             help=help_for("pooled"),
             **bound("pooled", current.criteria.pooled, lambda on: session.set_view(pooled=on)),
         )
+
+
+def _goal_label(criteria: Criteria) -> str:
+    if criteria.guarantee:
+        return "Goal (overruled by the guarantee)"
+    return "Goal" if criteria.threshold is None else "Goal (overruled by your pick)"
 
 
 def _goal_title(name: str) -> str:
