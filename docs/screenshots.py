@@ -14,9 +14,9 @@ from tests.browser.servers import Server, launch_chromium
 IMAGES = Path(__file__).parent / "images"
 # By page: the example, the colour scheme, the height, and the chart that is drawn last.
 PICTURES = {
-    "front": ("landsat", "light", 915, "small-histogram"),
-    "inspect": ("bananas", "light", 790, "boundary"),
-    "models": ("landsat", "dark", 1210, "heat-map"),
+    "front": ("landsat", "light", 985, "small-histogram"),
+    "inspect": ("bananas", "light", 815, "boundary"),
+    "models": ("landsat", "dark", 1235, "heat-map"),
 }
 
 
@@ -27,7 +27,8 @@ def main() -> None:
         sync_playwright() as playwright,
     ):
         store, browser = Store(server.home), launch_chromium(playwright)
-        analyses = {name: store.create(example.source()) for name, example in EXAMPLES.items()}
+        shown = {name: EXAMPLES[name] for name, *_ in PICTURES.values()}
+        analyses = {name: store.create(example.source()) for name, example in shown.items()}
         for analysis in analyses.values():
             store.save_result(analysis, occ.search(store.dataset(analysis)))
         for name, (example, scheme, height, chart) in PICTURES.items():

@@ -79,9 +79,13 @@ def model_table(result: SearchResult, candidates: Candidates, spread: bool = Fal
     metrics = [name for name in METRICS if name != "puAuc"]
     deviations = [f"{name}SD" for name in METRICS] if spread else []
     table = table.join(models[[*metrics, *deviations]])
-    if result.matrix.conventions.pooled:
-        table = table.rename(columns={"ppp": "pooled_ppp", "pppSD": "pooled_pppSD"})
-    return table.reset_index(drop=True)
+    return naming_pooled(table, result.matrix.conventions.pooled).reset_index(drop=True)
+
+
+def naming_pooled(table: pd.DataFrame, is_pooled: bool) -> pd.DataFrame:
+    """A pooled PPP under a name of its own, so that nobody takes it for the usual one."""
+    names = {"ppp": "pooled_ppp", "pppSD": "pooled_pppSD"}
+    return table.rename(columns=names) if is_pooled else table
 
 
 def sub_front_table(by: str, parts: Sequence[SubFront]) -> pd.DataFrame:

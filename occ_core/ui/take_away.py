@@ -5,6 +5,7 @@ import streamlit as st
 from occ_core.applying.export import safe_csv
 from occ_core.reporting.report import report
 from occ_core.reporting.snippet import snippet
+from occ_core.reporting.tables import naming_pooled
 from occ_core.selection.evaluation import Evaluation
 from occ_core.ui.current import CurrentResult
 from occ_core.ui.downloads import Download, download_button, downloadable
@@ -76,14 +77,16 @@ def _model_file(download: Download) -> None:
 
 @downloadable
 def _models_table(download: Download) -> None:
-    download.path.write_bytes(safe_csv(download.current.result.models.reset_index()))
+    result = download.current.result
+    table = naming_pooled(result.models.reset_index(), result.matrix.conventions.pooled)
+    download.path.write_bytes(safe_csv(table))
 
 
 @downloadable
 def _front_table(download: Download) -> None:
     current = download.current
     table = current.candidates.front.join(current.result.matrix.parameters, on="model")
-    download.path.write_bytes(safe_csv(table))
+    download.path.write_bytes(safe_csv(naming_pooled(table, current.criteria.pooled)))
 
 
 @downloadable
