@@ -191,3 +191,26 @@ def test_a_reserve_counts_groups_and_says_what_it_takes(rng):
     assert "takes 200 rows out of the search and leaves 400 of 600" in notes[-1]
     with pytest.raises(OccError, match="at most 10 can be reserved"):
         draw_sample(dataset, Settings(reserve=15), 2)
+
+
+def test_evenly_spread_x_and_y_stay_if_only_they_tell_the_labels_apart(rng):
+    X = pd.DataFrame(rng.uniform(0, 50, (ROWS, 3)), columns=list("xyc"))
+    y = (X["x"] + X["y"] < 30) & (rng.random(ROWS) < 0.5)
+    assert Dataset.from_arrays(X, y).features == list("xyc")
+
+
+def test_a_category_of_many_kinds_is_pointed_to_but_stays_a_feature(rng):
+    kinds = rng.integers(0, 20, ROWS)
+    frame = with_effects(independent(rng), kinds, rng)
+    dataset = dataset_of(frame.assign(trade=[chr(97 + kind) * 3 for kind in kinds]))
+    assert dataset.groups is None
+    assert "trade" in dataset.features
+    assert "same 'trade' are alike" in dataset.fold_note
+
+
+def test_positives_from_one_place_can_still_be_searched(rng):
+    frame = on_a_map(rng, 4)
+    frame.loc[frame["label"] == 1, ["lon", "lat"]] = 7.0
+    dataset = dataset_of(frame)
+    assert dataset.groups is None
+    assert "too good for anywhere else" in dataset.fold_note

@@ -44,7 +44,7 @@ def arrange(frame: pd.DataFrame, features: pd.DataFrame, y: Ints, roles: Roles) 
     match way:
         case None:
             spare = spare.drop(columns=[*roles.keep, *places], errors="ignore")
-            return _detect(found, spare, measured, y)
+            return _if_foldable(_detect(found, spare, measured, y), found, y)
         case "group":
             return _by_group(found, frame[roles.group], y)
         case "coordinates":
@@ -76,7 +76,8 @@ def _detect(
     found: Arrangement, frame: pd.DataFrame, measured: pd.DataFrame, y: Ints
 ) -> Arrangement:
     by_map = None if found.coordinates is None else _by_map(found, frame, measured, y)
-    if name := group_column(frame, measured, y):
+    name, is_sure = group_column(frame, measured, y) or ("", False)
+    if is_sure:
         by_group = _by_group(found, frame[name], y)
         # Sites that are points on the map resemble their neighbours too.
         if by_map and _nested(by_group.groups, by_map.groups):
@@ -94,10 +95,26 @@ def _detect(
         by_time, is_series = _by_time(found, frame, measured, y, clock)
         if is_series:
             return by_time
+    if name:
+        note = (
+            f"Folds are random, though rows with the same {quoted(name)} are alike. "
+            "If it names sites or people, and not kinds of thing, make it the group column."
+        )
+        return replace(found, note=note)
     if clocks:
-        note = f"Folds are random: rows close in {quoted(clocks[0])} are no more alike than others."
+        note = f"Folds are random: rows show no dependence along {quoted(clocks[0])}."
         return replace(found, note=note)
     return found
+
+
+def _if_foldable(detected: Arrangement, otherwise: Arrangement, y: Ints) -> Arrangement:
+    if detected.groups is None or len(np.unique(detected.groups[y > 0])) > 1:
+        return detected
+    note = (
+        "Folds are random, since all the positives come from one place or time. "
+        "The figures hold there, and will be too good for anywhere else."
+    )
+    return replace(otherwise, note=note)
 
 
 def _by_group(found: Arrangement, column: pd.Series, y: Ints) -> Arrangement:

@@ -97,10 +97,26 @@ def _behave_as_map(points: Floats, others: pd.DataFrame, y: Ints) -> bool:
     classes = [np.flatnonzero(placed)[rows] for rows in rows_by_label(y[placed])]
     samples = [some_of(rows, ROWS_COMPARED) for rows in classes]
     return bool(classes) and (
-        _covers_an_area(points[max(classes, key=len)])
+        (_covers_an_area(points[max(classes, key=len)]) and not _tell_alone(points, others, y))
         or any(_lie_in_clumps(points[rows]) for rows in samples)
         or any(_neighbours_alike(points, others, rows) for rows in samples)
     )
+
+
+def _tell_alone(points: Floats, others: pd.DataFrame, y: Ints) -> bool:
+    """Whether x and y set the positives apart while no other column does."""
+    sides = [some_of(np.flatnonzero(side), ROWS_COMPARED) for side in (y > 0, y <= 0)]
+    if not all(map(len, sides)):
+        return False
+
+    def differs(columns: pd.DataFrame) -> bool:
+        ranks = standard_ranks(columns, np.concatenate(sides))
+        error = np.sqrt(sum(1 / len(side) for side in sides))
+        # Squares show a class that lies in the middle of a column.
+        first, second = np.split(np.c_[ranks, ranks**2], [len(sides[0])])
+        return bool((np.abs(first.mean(axis=0) - second.mean(axis=0)) > 4 * error).any())
+
+    return differs(pd.DataFrame(points)) and not differs(others)
 
 
 def _lie_in_clumps(points: Floats) -> bool:

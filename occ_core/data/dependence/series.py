@@ -76,9 +76,11 @@ def time_blocks(times: Floats, positive: Bools, reach: float) -> Ints:
     order = _in_order(times)
     longest = len(order) / FEWEST_BLOCKS
     length = min(BLOCK_IN_REACHES * reach or longest, longest)
-    # Where the positives crowd together, blocks end sooner, so that every fold can have some.
-    most_positives = max(positive[order].sum() / FEWEST_BLOCKS, 1)
-    filled = np.maximum(1 / max(length, 1), positive[order] / most_positives)
+    filled = np.full(len(order), 1 / max(length, 1))  # the part of a block that each row takes
+    positive = positive[order]
+    if len(np.unique(np.cumsum(filled)[positive].astype(int))) < FEWEST_BLOCKS:
+        # Where the positives crowd together, blocks end sooner, so that every fold has some.
+        filled = np.maximum(filled, positive / max(positive.sum() / FEWEST_BLOCKS, 1))
     numbers = np.floor(np.cumsum(filled) - filled / 2)
     blocks = np.full(len(times), -1)
     blocks[order] = pd.factorize(numbers[times[order].searchsorted(times[order])])[0]

@@ -18,18 +18,22 @@ from occ_core.data.levels import factorize, loose
 from occ_core.data.names import words_of
 
 # Things that are sampled several times. A kind of thing, such as a contract or a soil, is not.
-SAMPLED = re.compile(
-    "(site|patient|subject|participant|person|individual|animal|mouse|donor|customer|user|"
-    "household|family|farm|field|plot|parcel|polygon|transect|stand|station|lake|colony|nest|"
-    "hospital|clinic|school|village|batch|lot|plate|slide|session|recording|speaker|device|"
-    "machine|group|cluster)(id|no|nr|num|number|code|name|key)?"
+THINGS = (
+    "site|patient|subject|participant|person|individual|animal|mouse|donor|customer|user|"
+    "household|family|farm|field|plot|parcel|polygon|transect|stand|station|location|lake|colony|"
+    "nest|herd|hive|cage|trap|hospital|clinic|school|village|batch|lot|plate|slide|session|"
+    "recording|speaker|device|machine"
 )
+ENDING = "( ?(id|no|nr|num|number|code|name|key))?"
+# The second also fits `study_site`, and `tumour_site`, which is a kind. It needs alike rows too.
+NAMED = re.compile(f"({THINGS}|group|cluster){ENDING}")
+HALF_NAMED = re.compile(f".* ({THINGS}){ENDING}")
 # Values such as P001 or "Tank 3": a shared stem and a number.
 NUMBERED = re.compile(r"(\D+)\d+")
 FEWEST_GROUPS = 3
 # From this many on, a column that is named for something sampled needs no further evidence.
 PLENTY_OF_GROUPS = 5
-MANY_LEVELS = 15  # a category rarely has as many kinds, with rows that are alike within each
+MANY_LEVELS = 15  # a category with as many may be a list of places or people
 SHARED = 0.2  # of the positives with a value must have it in common with another positive
 ROWS_COMPARED = 4_000
 
@@ -41,31 +45,41 @@ def group_codes(values: pd.Series) -> Ints:
     return np.append(merged, -1)[codes]
 
 
-def group_column(frame: pd.DataFrame, features: pd.DataFrame, y: Ints) -> str | None:
-    """The column that groups the rows. Of several, the one with the largest groups."""
-    found = {}
-    for name, column in frame.items():
-        name, is_text = str(name), kind_of(column.dtype) == "category"
-        is_named = SAMPLED.fullmatch("".join(words_of(name))) is not None
-        is_id = named_as_identifier(name)
-        if not (is_text or ((is_named or is_id) and _is_whole(column))):
+def group_column(frame: pd.DataFrame, features: pd.DataFrame, y: Ints) -> tuple[str, bool] | None:
+    """The column that seems to group the rows, and whether that is sure enough to fold by it.
+
+    Of several, it is the surest one, and then the one with the largest groups.
+    """
+    found = []
+    for label, column in frame.items():
+        name, is_text = str(label), kind_of(column.dtype) == "category"
+        words = " ".join(words_of(name))
+        is_named = NAMED.fullmatch(words) is not None
+        is_id = is_named or named_as_identifier(name) or HALF_NAMED.fullmatch(words) is not None
+        if not (is_text or (is_id and _is_whole(column))):
             continue
-        # Most identifiers differ in every row, and the positives show that soonest.
-        if column[y > 0].dropna().duplicated().mean() < SHARED / 2:
+        count = _shared_values(column[y > 0])
+        if count < FEWEST_GROUPS or list(features) == [name]:
             continue
-        codes = group_codes(column)
-        sizes = np.bincount(codes[(y > 0) & (codes >= 0)])
-        count = int((sizes > 0).sum())
-        if count < FEWEST_GROUPS or sizes[sizes > 1].sum() < SHARED * sizes.sum():
-            continue
-        is_named |= is_id and SAMPLED.search(name.casefold()) is not None
-        may_be = is_named or is_id or count >= MANY_LEVELS or _is_numbered(column)
+        is_id = is_id or _is_numbered(column)
+        is_plain = is_named and count >= PLENTY_OF_GROUPS
         others = features.drop(columns=name, errors="ignore")
-        if others.shape[1] == 0:
-            continue
-        if (is_named and count >= PLENTY_OF_GROUPS) or (may_be and _alike(codes, others, y)):
-            found[name] = (count < PLENTY_OF_GROUPS, not is_named, count, name)
-    return min(found, key=found.__getitem__, default=None)
+        if is_plain or ((is_id or count >= MANY_LEVELS) and _alike(group_codes(column), others, y)):
+            found.append((not is_id, not is_plain, count, name))
+    if not found:
+        return None
+    is_doubtful, *_, name = min(found)
+    return name, not is_doubtful
+
+
+def _shared_values(column: pd.Series) -> int:
+    """How many values there are, or 0 if nearly every row has its own."""
+    column = column.dropna()
+    if not column.duplicated().any():  # the usual identifier, ruled out quickly
+        return 0
+    codes = group_codes(column)
+    sizes = np.bincount(codes[codes >= 0])
+    return len(sizes) if sizes[sizes > 1].sum() >= SHARED * sizes.sum() else 0
 
 
 def _is_whole(column: pd.Series) -> bool:
