@@ -62,7 +62,7 @@ class Prior:
             [evenly_drawn(trust * fit, round(part * CURVES_KEPT)) for part, trust in LABEL_TRUST]
         )
         firmness = dice.magnitude(FIRMNESS)[:CURVES_KEPT]
-        slips = SLIPS * (dice.uniform()[:CURVES_KEPT] < WITH_SLIPS)
+        slips = np.where(dice.uniform()[:CURVES_KEPT] < WITH_SLIPS, SLIPS, 0.0)
         return cls(strata, chances[kept].astype(np.float64), firmness.astype(np.float64), slips)
 
     @cached_property

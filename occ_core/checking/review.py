@@ -54,7 +54,8 @@ class Review(Generic[Result]):
     def __init__(self, result: Result, random_state: int = 0) -> None:
         self._start, self._population, self._seed = result, result.population, random_state
         self._answers = {answer.row: answer for answer in result.answers}
-        self._forget()
+        self._result: Result | None = None
+        self._latest: Posterior | None = None
 
     @property
     def answers(self) -> list[Answer]:
@@ -189,8 +190,7 @@ class Review(Generic[Result]):
 
     def _forget(self) -> None:
         """Drop what followed from the answers as they were."""
-        self._result: Result | None = None
-        self._latest: Posterior | None = None
+        self._result = self._latest = None
 
     def _posterior(self) -> Posterior:
         self._latest = self._latest or self._population.posterior(self.answers)
