@@ -84,7 +84,8 @@ class Layer:
                     codes = USUAL_NO_DATA if file.nodata is None else []
                     band[(np.abs(band) >= HUGE) | np.isin(band, codes)] = np.nan
                 if self.is_scaled:
-                    band *= file.scales[number - 1]
+                    # Divided, since 336 × 0.0001 is 0.033600000000000005 and 336 / 10000 is 0.0336.
+                    band /= 1 / (file.scales[number - 1] or 1)
                     band += file.offsets[number - 1]
         return values
 

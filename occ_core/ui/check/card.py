@@ -9,7 +9,6 @@ from occ_core.applying.export import columns_of
 from occ_core.data.labels import POSITIVE
 from occ_core.data.levels import loose
 from occ_core.data.reading.columns import as_strings
-from occ_core.data.roles import Roles
 from occ_core.geo.source import MapSource
 from occ_core.store.records import SavedAnswer
 from occ_core.store.sql_rows import MAX_NOTE
@@ -30,7 +29,7 @@ def row_card(current: CurrentResult, number: int) -> None:
         "number": number,
         "revision": revision,
         "address": saving_address(analysis, store.user),
-        "question": _question(current.result.dataset.roles),
+        "question": _question(current),
         "columns": [str(name) for name in current.rows().columns],
         "rows": [
             _row(each, store.user) | shown for each, shown in zip(saved, displays, strict=True)
@@ -65,7 +64,11 @@ def _row(saved: SavedAnswer, user: str | None) -> dict[str, Any]:
     }
 
 
-def _question(roles: Roles) -> str:
+def _question(current: CurrentResult) -> str:
     """In the user's word for the class, unless that is only 1 or yes."""
-    names = [f"“{value}”" for value in roles.positive if loose(value) not in POSITIVE]
-    return f"Is this row a positive ({' or '.join(names)})?" if names else "Is this row a positive?"
+    source = current.store.source(current.search.analysis)
+    what, values = "row", current.result.dataset.roles.positive
+    if isinstance(source, MapSource):
+        what, values = "pixel", source.given.options.positive
+    names = " or ".join(f"“{value}”" for value in values if loose(value) not in POSITIVE)
+    return f"Is this {what} a positive ({names})?" if names else f"Is this {what} a positive?"
