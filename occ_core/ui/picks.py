@@ -21,7 +21,8 @@ def pick(
 
 
 def pick_point(point: list[float]) -> None:
-    pick(*point)
+    """For a chart's point, which holds a model and perhaps a threshold."""
+    pick(point[0], point[1] if len(point) > 1 else None)
 
 
 def undo_pick() -> None:

@@ -113,12 +113,12 @@ def trial_panel(method: Method, params: Params, example: ToyExample) -> None:
 
 def _remark(method: Method, params: Params, example: ToyExample, picture: TrialPicture) -> str:
     """Why there is nothing to see, or nothing new."""
-    last = st.session_state.get("playground last")
-    st.session_state["playground last"] = (method.name, example), params, picture.accepted
+    scene, accepted = (method.name, example), picture.accepted
+    last_scene, last_params, last_accepted = st.session_state.get("playground last", [None] * 3)
+    st.session_state["playground last"] = scene, params, accepted
     if picture.area_accepted in (0, 1):
         verb = "accepts" if picture.area_accepted else "rejects"
         return f"**With these settings the model {verb} the whole picture, so there is no line.**"
-    is_changed = last and last[0] == (method.name, example) and last[1] != params
-    if is_changed and (last[2] == picture.accepted).all():
+    if scene == last_scene and params != last_params and (accepted == last_accepted).all():
         return "On these rows, that change leaves the boundary where it was."
     return ""

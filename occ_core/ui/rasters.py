@@ -9,8 +9,8 @@ import streamlit as st
 from occ_core.errors import OccError
 from occ_core.geo.source import Raster
 from occ_core.hosting.access import LocalAccess, current_access
+from occ_core.ui.held_files import held_file_line
 from occ_core.ui.text import message
-from occ_core.ui.uploads import held_file_line
 
 
 def rasters_input(

@@ -12,7 +12,7 @@ from occ_core.data.reading.formats import open_cells
 from occ_core.data.source import File
 from occ_core.errors import OccError
 from occ_core.ui.data.reading import reading_options
-from occ_core.ui.text import plain
+from occ_core.ui.held_files import file_in, held_file_line
 
 Value = TypeVar("Value")
 
@@ -39,20 +39,6 @@ def upload(label: str, key: str) -> tuple[File | None, object]:
         file = replace(file, options=reading_options(file, f"{key}-{token}"))
     st.session_state[held] = file, token
     return file, (token, file.options)
-
-
-def file_in(uploader: str) -> File | None:
-    """What the uploader with this key holds."""
-    uploaded = st.session_state[uploader]
-    return File(uploaded.name, uploaded.getvalue()) if uploaded else None
-
-
-def held_file_line(name: str, remove: Callable[[], None] | None = None, key: str = "") -> None:
-    """Names a file that is in use, though the uploader above no longer shows it."""
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(f":material/draft: In use: {plain(name)}", width="content")
-        if remove:
-            st.button("Remove", f"remove-{key}", on_click=remove, type="tertiary", size="small")
 
 
 def _leaves_doubt(file: File) -> bool:

@@ -109,7 +109,8 @@ def current_draft() -> Draft | None:
         draft.remember("dataset", source, lambda: dataset)
     elif source and dataset:
         # What was only guessed stays a guess, so that it gives way when the user says otherwise.
-        guessed = {role: None for role in _GUESSED if getattr(source.roles, role) is None}
+        unset = [role for role in _GUESSED if getattr(source.roles, role) is None]
+        guessed: dict[str, Any] = dict.fromkeys(unset)
         saved = replace(source, roles=replace(dataset.roles, **guessed))
         draft = Draft(saved, _open_analysis(), saved)
         draft.remember("dataset", saved, lambda: dataset)  # as it is searched, not built anew

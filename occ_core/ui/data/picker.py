@@ -10,7 +10,7 @@ from occ_core.data.examples import EXAMPLES, Example
 from occ_core.data.source import File, Source
 from occ_core.ui.data.draft import Draft, current_draft, start_draft
 from occ_core.ui.data.scene_picker import SCENE_DESCRIPTION, scene_uploads, use_example_scene
-from occ_core.ui.uploads import file_in, held_file_line
+from occ_core.ui.held_files import file_in, held_file_line
 
 _ROUND = "data-upload-round"
 _WAITING = "data-waiting-file"  # a file of unlabeled rows that came before the positives
@@ -86,7 +86,7 @@ def _use_table(file: File | None) -> None:
     draft, unlabeled = _table_draft(), st.session_state.pop(_WAITING, None)
     if draft and draft.is_new:
         unlabeled = draft.source.unlabeled or unlabeled
-    start_draft(file and Source(file, unlabeled))
+    start_draft(Source(file, unlabeled) if file else None)
     if file is None:
         st.session_state[_WAITING] = unlabeled
 

@@ -7,8 +7,8 @@ import streamlit as st
 from occ_core.data.source import File
 from occ_core.geo.source import MapInput, Raster
 from occ_core.ui.data.draft import current_draft, start_scene_draft
+from occ_core.ui.held_files import held_file_line
 from occ_core.ui.rasters import rasters_input
-from occ_core.ui.uploads import held_file_line
 
 SCENE_DESCRIPTION = (
     "A map: a small satellite scene, with twelve polygons of wetland. Find the rest of the "
