@@ -7,12 +7,14 @@ hardly depends on how many others there are.
 import numpy as np
 from scipy.special import expit
 
-from occ_core.arrays import Floats
+from occ_core.arrays import Floats, Ints
 from occ_core.numerics.jit import vectorised
 from occ_core.numerics.ridge_logistic import logistic_loss
 
 _TOLERANCE = 1e-12  # of the predicted decrease of the loss
 _NEWTON_STEPS = 300
+# A step that gains less than this barely changes the curvature, so the next one reuses its Hessian.
+_SMALL_STEP, _MOST_REUSES = 1e-3, 12
 _ENTERING = 40  # unused features that a step may take up; this and the next two only affect speed
 _INNER_ROUNDS = 200
 _SWEEPS = 4
@@ -26,27 +28,27 @@ def minimise_lasso(
 
     `features` has a row per feature. The intercept is a constant feature with no penalty.
     """
-    margins = coef @ features
+    margins = _combined(features, np.flatnonzero(coef), coef[coef != 0])
     loss = logistic_loss(margins, target, weight) + penalty @ np.abs(coef)
-    for _ in range(_NEWTON_STEPS):
+    used, decrease = np.arange(0), np.inf
+    for count in range(_NEWTON_STEPS):
         chance = expit(margins)
         gradient = features @ (weight * (chance - target))
         in_use = (coef != 0) | (penalty == 0)
         eager = np.flatnonzero(~in_use & (np.abs(gradient) > penalty))
-        eager = eager[np.argsort(penalty[eager] / np.abs(gradient[eager]), kind="stable")]
-        used = np.concatenate([np.flatnonzero(in_use), eager[: max(_ENTERING, in_use.sum() // 2)]])
+        if decrease > _SMALL_STEP or count % _MOST_REUSES == 0 or not np.isin(eager, used).all():
+            eager = eager[np.argsort(penalty[eager] / np.abs(gradient[eager]), kind="stable")]
+            used = np.r_[np.flatnonzero(in_use), eager[: max(_ENTERING, in_use.sum() // 2)]]
+            hessian = _hessian(features[used], weight * chance * (1 - chance))
 
-        chosen, start, cost = features[used], coef[used], penalty[used]
-        scaled = chosen * np.sqrt(weight * chance * (1 - chance))
-        hessian = scaled @ scaled.T
-        hessian.flat[:: len(used) + 1] = hessian.diagonal() * (1 + _DAMPING) + 1e-300
+        start, cost = coef[used], penalty[used]
         step = _minimise_quadratic(hessian, gradient[used], cost, start) - start
         decrease = cost @ (np.abs(start) - np.abs(start + step)) - gradient[used] @ step
         if decrease < _TOLERANCE:
             coef[used] += step
             return True
 
-        change = step @ chosen
+        change = _combined(features, used, step)
         for length in 0.5 ** np.arange(50):
             trial, moved = start + length * step, margins + length * change
             trial_loss = logistic_loss(moved, target, weight) + cost @ np.abs(trial)
@@ -56,6 +58,25 @@ def minimise_lasso(
             return False
         coef[used], margins, loss = trial, moved, trial_loss
     return False
+
+
+def _hessian(features: Floats, curvature: Floats) -> Floats:
+    """This overwrites `features`."""
+    features *= np.sqrt(curvature)
+    hessian = features @ features.T
+    hessian.flat[:: len(hessian) + 1] = hessian.diagonal() * (1 + _DAMPING) + 1e-300
+    return hessian
+
+
+@vectorised
+def _combined(features: Floats, used: Ints, coef: Floats) -> Floats:
+    """coef @ features[used], without copying the features."""
+    total = np.zeros(features.shape[1])
+    for place, feature in enumerate(used):
+        factor = coef[place]
+        for row in range(len(total)):
+            total[row] += factor * features[feature, row]
+    return total
 
 
 @vectorised
