@@ -14,6 +14,7 @@ from occ_core.numerics.threads import cores, one_blas_thread
 from occ_core.searching.patterns import common_patterns, share_scores
 from occ_core.searching.plan import Plan
 from occ_core.searching.record import Failure, SearchRecord
+from occ_core.searching.scoring_cost import billing
 from occ_core.searching.tasks import Task, TaskResult, run_task
 from occ_core.selection.consistency import is_consistent
 from occ_core.selection.matrix import Conventions, ScoreMatrix
@@ -97,7 +98,7 @@ def assemble(plan: Plan, done: Mapping[str, TaskResult]) -> SearchRecord:
     record = SearchRecord(plan.dataset, plan.settings, plan.sample, matrix, failed, notes)
     record = base.joined(record) if base else record
     if plan.settings.builds_ensembles:
-        return replace(record, matrix=with_ensemble(record.matrix))
+        return replace(record, matrix=with_ensemble(record.matrix, billing(data)))
     return record
 
 

@@ -2,17 +2,31 @@
 
 An ensemble drops members to stay within a budget, and one seed must give one result on any
 machine. So nothing here reads a clock. The constants are nanoseconds on one core, rounded from
-timings of fitted models on tables of 2 to 180 columns. Only their ratios matter.
+timings of fitted models on tables of 2 to 100 columns. Only their ratios matter.
 """
 
+from collections.abc import Callable
 from math import log2
 
 from occ_core.models.catalogue import method_named
 from occ_core.models.catalogue.entry import Scale
 from occ_core.models.spec import Spec
+from occ_core.searching.presets import SMALL_ROWS
+from occ_core.searching.splits import SearchData
 from occ_core.selection.pruning import Bill
 
 _SUPPORT_SHARE = 0.7  # of the training rows, in the SVMs of a typical ensemble
+
+
+def billing(data: SearchData) -> Callable[[Spec], Bill] | None:
+    """What each model of this search costs, or None if its ensemble is to stay whole.
+
+    Models of a small table are each unsteady, so their ensemble needs all of them. With 100
+    positives in 1,100 to 1,600 rows, pruning lowered the mean F1 by 0.002 to 0.004.
+    """
+    if len(data.y) <= SMALL_ROWS:
+        return None
+    return lambda spec: bill_of(spec, data.scale(spec))
 
 
 def bill_of(spec: Spec, scale: Scale) -> Bill:
@@ -38,9 +52,10 @@ def _pieces(spec: Spec, scale: Scale) -> dict[str, float]:
     match spec.method:
         case "biased_svm" | "ocsvm":
             vectors = _SUPPORT_SHARE * rows
+            shared = "" if spec.method == "biased_svm" else own  # one-class SVMs share nothing
             return {
-                "distances" if method.kind == "pu" else f"distances {own}": vectors * (0.04 + 0.017 * columns),
-                f"kernel {params['gamma']}": 0.11 * vectors,
+                f"distances {shared}": vectors * (0.04 + 0.017 * columns),
+                f"kernel {params['gamma']} {shared}": 0.11 * vectors,
                 own: 0.03 * vectors,
             }
         case "random_forest" | "extra_trees" | "pu_bagging":

@@ -18,8 +18,8 @@ from occ_core.selection.ensembles import LEAST_WEIGHT, Blend
 Bill = Mapping[Hashable, float]
 
 # Going over the budget by a factor of e is as bad as missing this share of the ensemble's variance.
-# So a slow member stays if no others can stand in for it. Of five values tried on 22 tasks, this
-# was the largest that lowered the mean F1 by less than 0.002.
+# So a slow member stays if no others can stand in for it. On 22 tasks, this value lowered the
+# mean F1 by 0.001, and three times as much lowered it by 0.004.
 COST_OF_DELAY = 0.05
 
 
@@ -37,7 +37,9 @@ def pruned(blend: Blend, scores: Floats, y: Ints, bills: Sequence[Bill]) -> Blen
     penalty[(subsets & (weights < LEAST_WEIGHT / 2)).any(axis=1)] = np.inf
     best = penalty.argmin()
     kept, weights = subsets[best], weights[best, subsets[best]]
-    return Blend(blend.members[kept], weights / weights.sum(), blend.slopes[kept], blend.intercepts[kept])
+    return Blend(
+        blend.members[kept], weights / weights.sum(), blend.slopes[kept], blend.intercepts[kept]
+    )
 
 
 def _times(subsets: Bools, bills: Sequence[Bill]) -> Floats:

@@ -1,5 +1,6 @@
 """The models of a score matrix in order of merit, and the ensemble of the best."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,11 +9,13 @@ import pandas as pd
 from scipy.special import ndtri
 
 from occ_core.arrays import Floats, Ints
+from occ_core.models.spec import Spec
 from occ_core.selection.curves import Curves
 from occ_core.selection.ensembles import Blend, blend_of, varied, weights_for
 from occ_core.selection.matrix import ScoreMatrix, Subset
 from occ_core.selection.merit import cost_of, positive_costs, tied_with
 from occ_core.selection.mixture import ScoreMixture
+from occ_core.selection.pruning import Bill, pruned
 from occ_core.selection.simplicity import complexity
 from occ_core.selection.uncertainty import Resamples
 
@@ -134,14 +137,19 @@ class Ranking:
             band[side] = weight * band["tpr"] + (1 - weight) * band[side]
         return band
 
-    def best_blend(self) -> Blend | None:
+    def best_blend(self, bill_of: Callable[[Spec], Bill] | None = None) -> Blend | None:
+        """Given each model's bill for scoring a row, the blend is pruned to its budget."""
         matrix = self.matrix
         ranked = self.ranked(matrix.without_ensembles())
         useful = ranked[(matrix.curves.auc[ranked] > 0.5) & ~matrix.constant[ranked]]
         members = varied(useful, [spec.family for spec in matrix.specs])
         if not len(members):
             return None
-        return blend_of(members, *self._sample(members), self._costs(members))
+        blend = blend_of(members, *self._sample(members), self._costs(members))
+        if blend is None or bill_of is None:
+            return blend
+        bills = [bill_of(matrix.specs[member]) for member in blend.members]
+        return pruned(blend, *self._sample(blend.members), bills)
 
     def mixture(self, model: int) -> ScoreMixture:
         designs = self.matrix.designs(model)
@@ -217,10 +225,10 @@ class Ranking:
         return np.concatenate([np.sort(group) for group in groups])
 
 
-def with_ensemble(matrix: ScoreMatrix) -> ScoreMatrix:
+def with_ensemble(matrix: ScoreMatrix, bill_of: Callable[[Spec], Bill] | None) -> ScoreMatrix:
     """With a blend of the best models added, if that is a new one."""
     # Artificial outliers are too easy to say which models complement each other.
-    blend = Ranking(matrix).best_blend() if matrix.background.is_real else None
+    blend = Ranking(matrix).best_blend(bill_of) if matrix.background.is_real else None
     known = (each.members for each in matrix.blends.values())
     if blend is None or any(np.array_equal(blend.members, members) for members in known):
         return matrix

@@ -5,6 +5,7 @@ import occ_core as occ
 from occ_core.models.catalogue import METHODS
 from occ_core.models.catalogue.entry import Scale
 from occ_core.models.spec import Spec
+from occ_core.searching.presets import SMALL_ROWS
 from occ_core.searching.scoring_cost import bill_of
 from occ_core.selection.ensembles import Blend
 from occ_core.selection.pruning import pruned
@@ -59,11 +60,19 @@ def test_every_method_has_a_bill(name):
     assert all(0 < time < 100 for time in times)
 
 
+def disc(rows):
+    """300 positives from a disc, then unlabeled rows from all around it."""
+    points = np.random.default_rng(0).normal(size=(3 * rows, 2))
+    inside = points[rows:][np.hypot(*(points[rows:] - 0.5).T) < 0.8]
+    return np.r_[inside[:300], points[: rows - 300]], (np.arange(rows) < 300).astype(int)
+
+
+@pytest.mark.slow
 def test_the_figures_and_the_fitted_model_are_those_of_the_pruned_ensemble():
-    X, y = occ.load_example("bananas")
+    X, y = disc(SMALL_ROWS + 1)
     grid = {
         "label_spreading": {"alpha": [0.7, 0.9]},
-        "biased_svm": {"gamma": [1.0, 3.0], "c_unlabeled": [0.3, 1.0]},
+        "biased_svm": {"gamma": [1.0, 3.0], "c_unlabeled": [0.1, 0.3]},
     }
     result = occ.search(X, y, grid=grid, folds=3, ensembles=True)
     ((number, blend),) = result.matrix.blends.items()
@@ -74,9 +83,12 @@ def test_the_figures_and_the_fitted_model_are_those_of_the_pruned_ensemble():
     assert len(model.members) == len(blend.members)
     np.testing.assert_array_equal(model.blend.weights, blend.weights)
 
+    small = occ.search(*disc(SMALL_ROWS), grid=grid, folds=3, ensembles=True)
+    assert "label_spreading" in set(small.models["method"][small.members(number)])
+
 
 def test_the_default_choice_scores_a_row_alike_in_any_company():
-    X, y = occ.load_example("bananas")
+    X, y = disc(1_000)
     methods = ["biased_svm", "extra_trees", "boosted_trees", "maxent"]
     model = occ.search(X, y, methods=methods, folds=3, ensembles=True).fit()
     rows = np.random.default_rng(0).uniform(X.min(), X.max(), size=(20_000, X.shape[1]))

@@ -15,7 +15,7 @@ from occ_core.numerics.lasso_logistic import minimise_lasso
 from occ_core.numerics.threads import map_blocks
 
 MOST_ROWS = 10_000  # of each class; the Maxent program's own default for the background
-_BLOCK_CELLS = 50_000  # few enough to stay in a core's cache
+_BLOCK_ROWS, _TILE_ROWS = 16_384, 128  # scored by a thread at a time, and kept in its cache
 
 
 class _Path:
@@ -90,7 +90,7 @@ class Maxent(GridLearner):
         self.intercept_ = float(constant[0])
 
     def _score(self, X: Floats) -> Floats:
-        return map_blocks(self._score_block, X, 1 + _BLOCK_CELLS // (len(self.columns_) + 16))
+        return map_blocks(self._score_block, X, _BLOCK_ROWS)
 
     def _score_block(self, X: Floats) -> Floats:
         curves = self.columns_, self.low_, self.high_, self.response_
@@ -128,18 +128,22 @@ def _responses(
     pair_weights: Floats,
 ) -> Floats:
     """The sum of the curves and the products, with each column clamped to its training range."""
-    totals, values = np.zeros(len(X)), np.empty((len(columns), len(X)))
+    totals, values = np.zeros(len(X)), np.empty((len(columns), _TILE_ROWS))
     steps = response.shape[1] - 1
-    for place, column in enumerate(columns):
-        lowest, highest, curve = low[place], high[place], response[place]
-        per_unit = steps / (highest - lowest)
-        for row in range(len(X)):
-            values[place, row] = value = min(max(X[row, column], lowest), highest)
-            position = (value - lowest) * per_unit
-            knot = max(min(int(position), steps - 1), 0)
-            totals[row] += curve[knot] + (position - knot) * (curve[knot + 1] - curve[knot])
-    for pair, weight in enumerate(pair_weights):
-        first, second = values[pairs[pair, 0]], values[pairs[pair, 1]]
-        for row in range(len(X)):
-            totals[row] += weight * first[row] * second[row]
+    for start in range(0, len(X), _TILE_ROWS):
+        tile, total = X[start : start + _TILE_ROWS], totals[start:]
+        for place in range(len(columns)):
+            column, lowest, highest = np.uint64(columns[place]), low[place], high[place]
+            per_unit = steps / (highest - lowest)
+            for row in range(len(tile)):
+                values[place, row] = min(max(tile[row, column], lowest), highest)
+            for row in range(len(tile)):
+                position = (values[place, row] - lowest) * per_unit
+                knot = max(min(int(position), steps - 1), 0)
+                below, above = response[place, knot], response[place, knot + 1]
+                total[row] += below + (position - knot) * (above - below)
+        for pair in range(len(pair_weights)):
+            first, second, weight = pairs[pair, 0], pairs[pair, 1], pair_weights[pair]
+            for row in range(len(tile)):
+                total[row] += weight * values[first, row] * values[second, row]
     return totals
