@@ -72,4 +72,5 @@ def _lift_limits(rows: int) -> None:
     """Search every row. Methods train on all of a table of up to 11,000 rows, else as usual."""
     PRESETS["standard"] = replace(PRESETS["standard"], rows=rows)
     if rows <= 11_000:
-        METHODS.update({name: replace(m, max_rows=rows) for name, m in METHODS.items()})
+        for name, method in METHODS.items():
+            METHODS[name] = replace(method, max_rows=rows, max_others=rows)

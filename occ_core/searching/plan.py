@@ -134,12 +134,14 @@ def _tasks(data: SearchData, sample: Sample, specs: list[Spec]) -> list[Task]:
 
 def _sampling_notes(data: SearchData, specs: list[Spec]) -> list[str]:
     limited: dict[int, list[str]] = {}
+    positives = int((data.y > 0).sum())
     for name in dict.fromkeys(spec.method for spec in specs):
         method = method_named(name)
-        if (len(data.y) if method.kind == "pu" else (data.y > 0).sum()) > method.max_rows:
-            limited.setdefault(method.max_rows, []).append(name)
+        most = method.most_rows(positives)
+        if (len(data.y) if method.kind == "pu" else positives) > most:
+            limited.setdefault(most, []).append(name)
     parts = [f"{rows:,} for {', '.join(names)}" for rows, names in sorted(limited.items())]
-    return [f"Slower methods train on a sample of rows: {'; '.join(parts)}."] * bool(parts)
+    return [f"Slower methods train on a sample of rows: {'; '.join(parts)}."] if parts else []
 
 
 def _width(dataset: Dataset) -> int:

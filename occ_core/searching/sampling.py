@@ -68,7 +68,7 @@ def balanced_sample(y: Ints, limit: int, priority: np.ndarray) -> Ints:
 def training_sample(method: Method, y: Ints, priority: np.ndarray) -> Ints:
     """The rows that one method trains on. The folds and the final fit share `priority`."""
     if method.kind == "pu":
-        return balanced_sample(y, method.max_rows, priority)
+        return balanced_sample(y, method.most_rows(int((y > 0).sum())), priority)
     # A one-class method sees unlabeled rows only in the scaling of its columns.
     learned = (y > 0) | ((y < 0) & method.uses_negatives)
     parts = (

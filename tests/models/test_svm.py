@@ -7,9 +7,11 @@ import pytest
 from sklearn import svm
 
 from occ_core.errors import OccError
+from occ_core.models.catalogue import METHODS
 from occ_core.models.descriptions.ocsvm import OneClassSVM
 from occ_core.models.kernel_machine import DENSE_ROWS
 from occ_core.models.learners.biased_svm import BiasedSVM
+from occ_core.searching.sampling import training_sample
 
 
 def sample(n):
@@ -86,3 +88,10 @@ def test_many_rows_need_no_full_kernel_matrix():
     tracemalloc.stop()
     assert peak < 8 * len(X) ** 2 / 10
     assert np.mean(model.predict(X) < 0) == pytest.approx(0.05, abs=0.005)
+
+
+@pytest.mark.parametrize(("positives", "kept"), [(100, (2000, 100)), (5000, (1500, 1500))])
+def test_a_search_gives_the_biased_svm_fewer_unlabeled_rows_for_few_positives(positives, kept):
+    y = np.repeat([1, 0], [positives, 10_000])
+    rows = training_sample(METHODS["biased_svm"], y, np.random.default_rng(0).random(len(y)))
+    assert tuple(np.bincount(y[rows])) == kept

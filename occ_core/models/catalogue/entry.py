@@ -105,6 +105,11 @@ class Method:
     uses_negatives: bool = False
     max_rows: int = 100_000  # a search trains on a sample of this many rows at most
     max_features: int = 100_000  # with more prepared columns, presets leave the method out
+    max_others: int = 100_000  # of `max_rows`, at most this many are not positives
+
+    def most_rows(self, positives: int) -> int:
+        """The size of the sample that it trains on in a search with this many positives."""
+        return min(self.max_rows, positives + self.max_others)
 
     @property
     def estimator(self) -> "type[Scorer]":

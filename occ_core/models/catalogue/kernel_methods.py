@@ -78,9 +78,10 @@ METHODS: tuple[Method, ...] = (
         _biased_svm_grid,
         kind="pu",
         uses_negatives=True,
-        # Time grows with the square of this. On seven tasks, 4,000 rows gave an SVM's F1 0.001
-        # more on average, and 0.005 at most.
+        # Time grows with the square of the rows. On seven tasks, 4,000 rows gave an SVM's F1 0.001
+        # more on average, and 0.005 at most. Few positives gain least from more unlabeled rows.
         max_rows=3000,
+        max_others=2000,
     ),
     Method(
         "ocsvm",
