@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import IO
+from typing import IO, Literal
 
 import pandas as pd
 import pyarrow as pa
@@ -39,7 +39,7 @@ def csv_writer(file: IO[bytes], header: Sequence[str], like: ReadOptions) -> Ite
     def write_rows(cells: list[tuple[list[str | None], bool]]) -> None:
         # Blanks between spaces would not show.
         quote = delimiter == " " or any(may_split for _, may_split in cells)
-        quoting = csv.QUOTE_ALL if quote else csv.QUOTE_MINIMAL
+        quoting: Literal[0, 1] = csv.QUOTE_ALL if quote else csv.QUOTE_MINIMAL
         writer = csv.writer(text, delimiter=delimiter, lineterminator="\n", quoting=quoting)
         writer.writerows(zip(*(values for values, _ in cells), strict=True))
 

@@ -1,7 +1,7 @@
 """What the user gave: the files as they were, and how to read them."""
 
 import io
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -13,7 +13,7 @@ from occ_core.data.dataset import Dataset
 from occ_core.data.joining import join_rows
 from occ_core.data.limits import check_bytes
 from occ_core.data.options import ReadOptions
-from occ_core.data.reading.formats import open_file
+from occ_core.data.reading.formats import open_file, sheet_names
 from occ_core.data.roles import Roles
 from occ_core.data.table import Table, read_rows, read_table
 from occ_core.errors import OccError
@@ -60,8 +60,14 @@ class Source:
         roles: Roles | None = None,
         options: ReadOptions | None = None,
     ) -> Self:
+        first = File.from_path(path, options)
         second = None if unlabeled is None else File.from_path(unlabeled, options)
-        return cls(File.from_path(path, options), second, roles or Roles())
+        if second and (sheet := first.options.sheet):  # it may be meant for one of the two
+            in_first, in_second = (sheet in sheet_names(file.data) for file in (first, second))
+            without = replace(first.options, sheet=None)
+            first = replace(first, options=without) if in_second and not in_first else first
+            second = replace(second, options=without) if in_first and not in_second else second
+        return cls(first, second, roles or Roles())
 
     @property
     def name(self) -> str:

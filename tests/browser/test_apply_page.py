@@ -69,10 +69,10 @@ def test_a_labeled_file_is_evaluated_and_reported_offline(page, new_page, model,
     assert [url for url in requests if not url.startswith(("data:", "blob:"))] == [file.as_uri()]
 
 
-def test_scored_rows_come_as_xlsx_and_parquet(page, model, tmp_path):
+def test_scored_rows_come_as_xlsx_and_parquet(page, model):
     driving.ready(page.get_by_role("radio", name="xlsx").first).click()
     expect(page.get_by_role("radio", name="xlsx").first).to_be_checked()
-    own = pd.read_excel(driving.download(page, "Download scored rows").rename(tmp_path / "a.xlsx"))
+    own = pd.read_excel(driving.download(page, "Download scored rows"), engine="calamine")
     assert own[COLUMNS[1]].dtype == own["score"].dtype == float
     new = blobs(columns=COLUMNS, seed=1)
     upload(page, "A new file", new)

@@ -13,8 +13,10 @@ import pytest
 import xlwt
 from pyarrow import parquet
 
+from occ_core.data.options import ReadOptions
 from occ_core.data.reading import records
 from occ_core.data.reading.formats import sheet_names
+from occ_core.data.source import Source
 from occ_core.errors import OccError
 from tests.data.tables import asked, dataset_of, file_of, plots, to_csv, to_ods, to_xlsx, zipped
 
@@ -167,6 +169,14 @@ def test_two_sheets_of_data_are_asked_about():
     with asked("'Weather', 'Plots'", "sheet"):
         read(book)
     assert len(read(book, sheet="Plots").frame) == 400
+
+
+def test_a_sheet_may_be_meant_for_one_of_two_workbooks(tmp_path):
+    (tmp_path / "found.xlsx").write_bytes(to_xlsx({"Sheet1": PLOTS[:20]}))
+    (tmp_path / "all.xlsx").write_bytes(to_xlsx({"2023": PLOTS, "2024": PLOTS[:30]}))
+    options = ReadOptions(sheet="2024")
+    source = Source.from_files(tmp_path / "found.xlsx", tmp_path / "all.xlsx", options=options)
+    assert len(source.rows()) == 50
 
 
 def test_a_stray_cell_on_an_unused_sheet_does_no_harm():

@@ -1,6 +1,7 @@
 """The steps from a draft to an analysis, in the order in which they depend on each other."""
 
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -50,8 +51,10 @@ def review(draft: Draft) -> None:
             dataset = draft.dataset()
     except OccError as error:
         questions.bring_up(_settings_for(draft, error))
-        questions.text.error(message(error), icon=":material/error:")
-        if not error.settings:
+        if error.settings:
+            questions.text.warning(message(error), icon=":material/help:")
+        else:
+            outcome.error(message(error), icon=":material/error:")
             outcome.caption(
                 "The settings are below, under Columns, Folds and How the file is read."
             )
@@ -80,7 +83,8 @@ def _choose_reading(draft: Draft, questions: Questions) -> None:
         if prefix:
             st.markdown(f"**{plain(file.name)}**")
         options = reading_options(file, draft.key(part), questions, prefix)
-        draft.source = replace(draft.source, **{part: replace(file, options=options)})
+        changes: dict[str, Any] = {part: replace(file, options=options)}
+        draft.source = replace(draft.source, **changes)
 
 
 def _mention_encodings(draft: Draft, questions: Questions) -> None:
