@@ -11,6 +11,7 @@ from occ_core.selection.choice import percent
 from occ_core.ui.downloads import download_button
 from occ_core.ui.map import payloads
 from occ_core.ui.map.subject import OtherScene, PointMap, SceneMap
+from occ_core.ui.reasons import row_reasons
 from occ_core.ui.text import file_stem
 
 OWN_CHOICE = "Choose the bands"
@@ -59,18 +60,20 @@ def chosen_panel(subject: SceneMap | PointMap, chosen: list[int]) -> None:
     current = subject.current
     if isinstance(subject, PointMap):
         row, verdict = current.rows().iloc[chosen], current.scored.iloc[chosen]
-        title = f"Row {chosen[0] + 1:,}"
+        title, features = f"Row {chosen[0] + 1:,}", current.result.dataset.X.iloc[chosen]
     else:
         found = pixel_row(subject.mapper, *chosen)
         if found is None:
             st.caption("There is no data at that pixel.")
             return
         (x, y), row = found
+        features = row
         verdict, title = current.model().apply(row), f"The pixel at {x:.8g}, {y:.8g}"
     st.markdown(f"**{title}**")
     table = pd.concat([verdict.astype({"accepted": bool}), row], axis=1)
     table = table.loc[:, ~table.columns.duplicated()]
     st.dataframe(table, hide_index=True, placeholder="", alt="The clicked place's values")
+    row_reasons(current.model(), features, "Why it scores as it does", "map")
 
 
 def outside_note(subject: SceneMap | PointMap) -> None:
