@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter, sleep
+from typing import Any
 
 import numpy as np
 import psutil
@@ -32,7 +33,7 @@ def land_cover(scene: Path, scratch: Path, quick: bool) -> Model:
     """Answers are simulated from the complete land-cover map. Returns the last class's model."""
     with rasterio.open(scene / "strata.tif") as file:
         strata, to_place = file.read(1), ~file.transform
-    draws, table = 5 if quick else 25, []
+    draws, table = 5 if quick else 25, list[list[Any]]()
     for cover, code in list(COVERS.items())[-1:] if quick else COVERS.items():
         source = occ.sample_scene(scene / "landsat96_polygons.shp", _bands(scene), positive=cover)
         result = occ.search(source.dataset())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,7 @@ ABOUT_THE_RECORD = ["spid", "siteid", "occ", "group"]
 
 
 def run(data: Path, quick: bool) -> None:
-    rows = []
+    rows: list[list[Any]] = []
     for region in REGIONS:
         aucs = [
             roc_auc_score(present, occ.search(dataset).fit().score_samples(survey))

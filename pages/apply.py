@@ -2,13 +2,19 @@
 
 import streamlit as st
 
-from occ_core.ui.answer import answer_bar, result_page
+from occ_core.geo.source import MapSource
+from occ_core.ui import session
+from occ_core.ui.answer import answer_bar, go_button, result_page
 from occ_core.ui.apply import new_file_panel, own_rows_panel
 from occ_core.ui.evaluation import evaluation_panel
 from occ_core.ui.take_away import take_away_panel
 
 current = result_page("Apply")
 answer_bar(current)
+if isinstance(session.source(), MapSource):
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown("The rows here are the sampled pixels. The whole GeoTIFF is on Map.")
+        go_button("Go to the map", "map", "primary")
 
 own, new, test = st.tabs(["Your rows", "A new file", "Test against labels"])
 with own:

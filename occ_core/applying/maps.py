@@ -2,7 +2,7 @@
 
 import json
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -123,7 +123,9 @@ class Mapper:
         area, accepted_area = totals[3:].tolist() if grid.crs else (None, None)
         return MapSummary(pixels, accepted, outside, area, accepted_area, notes)
 
-    def _scored_blocks(self, windows: list[Window], score: ScoreParts) -> Iterator["_Block"]:
+    def _scored_blocks(
+        self, windows: list[Window], score: ScoreParts
+    ) -> Generator["_Block", None, None]:
         """In order, with only as many under way as there are threads."""
         threads, running = min(cores(), MOST_THREADS), deque[Future[_Block]]()
         pool = ThreadPoolExecutor(threads)
@@ -230,7 +232,7 @@ def _scoring(model: Model, scheduler: str | None) -> Iterator[ScoreParts]:
         yield lambda parts: [score_pixels(model, part) for part in parts]
         return
     with connected(scheduler) as client:
-        prepare_workers(client, __name__)
+        prepare_workers(client, __name__, __version__)
         # A task, and not scattered data, so that Dask can make it again when a worker dies.
         shared = client.submit(Model.from_state, model.state(), pure=False)
 

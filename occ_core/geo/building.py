@@ -100,7 +100,7 @@ def offers_records(shapes: Shapes, kinds: Kinds) -> bool:
     return bool(points.sum() >= FEWEST_OTHER_RECORDS)
 
 
-def build_source(given: MapInput, progress: Callable[[float], None] | None = None) -> MapSource:
+def build_source(given: MapInput, progress: Callable[[float], object] | None = None) -> MapSource:
     scene, shapes = scene_of(given), read_shapes(given.shapes, given.options)
     kinds, grid = Kinds.of(shapes.attributes, given.options), scene.grid
     options = kinds.options
@@ -200,7 +200,7 @@ def _background_notes(
 def _table(scene: Scene, parts: dict[str, Pixels]) -> pd.DataFrame:
     frames = []
     for label, pixels in parts.items():
-        x, y = scene.grid.coordinates(pixels.places + 0.5).T
+        x, y = scene.grid.coordinates(pixels.places.astype(np.float64) + 0.5).T
         shape = pd.Series(pixels.shapes + 1, dtype="Int64").mask(pixels.shapes < 0)
         place = pd.DataFrame({X: x, Y: y, LABEL: label, SHAPE: shape})
         frames.append(place.join(pd.DataFrame(pixels.values, columns=scene.names)))

@@ -100,7 +100,7 @@ def _on_grid(parts: np.ndarray, crs: CRS | None, grid: Grid) -> np.ndarray:
         parts[long] = shapely.segmentize(parts[long], size[long] / EDGE_PIECES)
     corners, owners = shapely.get_coordinates(parts, return_index=True)
     places = grid.places(corners, crs)
-    impossible = ~np.isfinite(places).all(axis=1)
+    impossible = np.asarray(~np.isfinite(places).all(axis=1))
     parts = shapely.set_coordinates(parts, np.where(impossible[:, None], 0, places))
     parts[owners[impossible]] = None
     return parts

@@ -26,8 +26,9 @@ def write_points(path: Path, table: pd.DataFrame, points: Floats, crs: CRS | Non
         if crs is None:
             raise OccError(f"{driver} needs to know the coordinate system. Save as GeoPackage.")
         points, crs = in_degrees(points, crs), LONGITUDE_LATITUDE
-    known = np.isfinite(points).all(axis=1)
-    geometries = np.where(known, shapely.to_wkb(shapely.points(points)), None)
+    known = np.asarray(np.isfinite(points).all(axis=1))
+    geometries = shapely.to_wkb(shapely.points(points))
+    geometries[~known] = None
     if driver == "GPX":
         table, geometries = (
             pd.DataFrame({"name": table.iloc[known, 0].astype(str)}),

@@ -45,7 +45,8 @@ def points_of(
     if names[0] == names[1]:
         raise OccError("x and y must be two different columns.", "coordinates")
     values = with_gaps(numbers_of(frame[names]))
-    points = np.where(np.isnan(values).any(axis=1), None, shapely.points(values))
+    points = shapely.points(values)
+    points[np.isnan(values).any(axis=1)] = None
     if not are_degrees(names):
         return points, frame.drop(columns=names), None, []
     note = f"Read {listed(names)} as longitude and latitude (WGS 84)."

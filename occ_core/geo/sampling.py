@@ -71,7 +71,7 @@ def sample(
     placed: Sequence[Placed],
     interest: Outlines | None,
     seed: int,
-    progress: Callable[[float], None] | None = None,
+    progress: Callable[[float], object] | None = None,
 ) -> Sampled:
     """Unlabeled pixels are drawn from the whole area, labeled shapes included, each with a chance
     in proportion to its size on the ground (sequential Poisson sampling)."""
@@ -81,7 +81,7 @@ def sample(
     blocks = grid.blocks(bands)
     for done, window in enumerate(blocks, start=1):
         values = scene.read(window)
-        has_data = ~np.isnan(values).any(axis=0)
+        has_data = np.asarray(~np.isnan(values).any(axis=0))
         block = _Block(values, rng.random(has_data.shape), (window.col_off, window.row_off))
         holder = np.full(has_data.shape, -1)
         for kind, shapes in zip(found, placed, strict=True):

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from occ_core import __version__
 from occ_core.errors import OccError
 
 if TYPE_CHECKING:
@@ -48,13 +47,15 @@ def await_workers(client: "Client") -> None:
         time.sleep(0.2)
 
 
-def prepare_workers(client: "Client", module: str) -> None:
+def prepare_workers(client: "Client", module: str, version: str) -> None:
     """Have all workers load `module` at the same time, which is slow, and check their version."""
 
-    def version() -> str:  # nested, so that it is sent as code and runs where we are not installed
+    def installed() -> (
+        str
+    ):  # nested, so that it is sent as code and runs where we are not installed
         import_module(module)
         return str(import_module("occ_core").__version__)
 
     await_workers(client)
-    if any(found != __version__ for found in client.run(version, on_error="return").values()):
-        raise OccError(f"Every Dask worker needs OCC Workbench {__version__} installed.")
+    if any(found != version for found in client.run(installed, on_error="return").values()):
+        raise OccError(f"Every Dask worker needs OCC Workbench {version} installed.")

@@ -5,6 +5,7 @@ from concurrent.futures import CancelledError
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING
 
+from occ_core import __version__
 from occ_core.errors import OccError
 from occ_core.numerics.cluster import await_workers, connected, prepare_workers
 from occ_core.searching.splits import SearchData
@@ -35,7 +36,7 @@ def run_on_cluster(data: SearchData, tasks: Sequence[Task], address: str) -> Out
 
 def _attempt(client: "Client", data: SearchData, tasks: list[Task]) -> Outcomes:
     """Yield the tasks that finish, until all have or the cluster has lost the data."""
-    prepare_workers(client, run_task.__module__)
+    prepare_workers(client, run_task.__module__, __version__)
     # A worker fetches the data with its first task. Broadcast copies would be sent twice whenever
     # Dask's memory manager dropped them before the tasks arrived.
     [shared] = client.scatter([data], hash=False)

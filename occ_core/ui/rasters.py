@@ -12,6 +12,9 @@ from occ_core.hosting.access import LocalAccess, current_access
 from occ_core.ui.held_files import held_file_line
 from occ_core.ui.text import message
 
+# A GIS leaves these beside a GeoTIFF, and they get selected along with it.
+SIDE_FILES = (".aux.xml", ".ovr", ".tfw")
+
 
 def rasters_input(
     label: str, key: str, held: tuple[Raster, ...], change: Callable[[tuple[Raster, ...]], None]
@@ -23,6 +26,7 @@ def rasters_input(
     def use_uploads() -> None:
         # They arrive in no certain order. This one puts B2 before B10.
         files = sorted(st.session_state[f"{key}-files"] or [], key=lambda file: _padded(file.name))
+        files = [file for file in files if not file.name.lower().endswith(SIDE_FILES)]
         change((*(Raster(file.name, file.getvalue()) for file in files), *named))
 
     def use_paths() -> None:

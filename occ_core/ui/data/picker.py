@@ -8,7 +8,8 @@ import streamlit as st
 
 from occ_core.data.examples import EXAMPLES, Example
 from occ_core.data.source import File, Source
-from occ_core.ui.data.draft import Draft, current_draft, start_draft
+from occ_core.geo.source import MapInput, Raster, is_raster_name
+from occ_core.ui.data.draft import Draft, current_draft, start_draft, start_scene_draft
 from occ_core.ui.data.scene_picker import SCENE_DESCRIPTION, scene_uploads, use_example_scene
 from occ_core.ui.held_files import file_in, held_file_line
 
@@ -83,6 +84,8 @@ def _upload_keys() -> list[str]:
 
 def _use_table(file: File | None) -> None:
     """A second file stays if it was uploaded here, but not if it is only the open analysis's."""
+    if file and is_raster_name(file.name):  # it belongs under the other tab, which then opens
+        return start_scene_draft(MapInput((Raster(file.name, file.data),), ()))
     draft, unlabeled = _table_draft(), st.session_state.pop(_WAITING, None)
     if draft and draft.is_new:
         unlabeled = draft.source.unlabeled or unlabeled
