@@ -121,3 +121,15 @@ def test_found_groups_are_shown_and_random_folds_are_one_click_away(page, store)
     expect(page.get_by_text("Folds are random, as asked.")).to_be_visible()
     assert store.dataset(continue_to_search(page)).groups is None
     assert store.dataset(analysis).groups is not None
+
+
+def test_search_in_the_top_bar_takes_a_change_made_just_before(page, store):
+    page.locator(".st-key-example-landsat button").click()
+    first = continue_to_search(page)
+    page.get_by_role("link", name="Data", exact=True).click()
+    open_section(page, "Columns")
+    select(page, "Leave out", "px1_band1")
+    page.get_by_role("link", name="Search", exact=True).click()
+    expect(page.get_by_text("35 columns")).to_be_visible()
+    assert address(page)["analysis"] != first
+    assert "px1_band1" not in store.dataset(address(page)["analysis"]).features

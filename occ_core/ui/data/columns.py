@@ -33,8 +33,15 @@ def choose_columns(draft: Draft, questions: Questions) -> None:
         given = [name for name in getattr(roles, role) if name != roles.label]
         key = draft.key(role, *names)
         place = questions.place() if role in questions.asked else place
-        chosen = place.multiselect(label, names, given, placeholder="None", key=key, help=help)
-        draft.set_roles(**{role: tuple(chosen)})
+
+        def take() -> None:
+            draft.set_roles(**{role: tuple(st.session_state[key])})
+
+        # Also as a callback, since a click in the top bar can end the run before it gets here.
+        place.multiselect(
+            label, names, given, key=key, help=help, on_change=take, placeholder="None"
+        )
+        take()
 
     several(
         first,

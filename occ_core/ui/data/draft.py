@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from threading import Lock
@@ -15,6 +16,7 @@ from occ_core.data.joining import join_tables
 from occ_core.data.roles import Roles
 from occ_core.data.source import File, Source
 from occ_core.data.table import Table
+from occ_core.errors import OccError
 from occ_core.geo.source import MapInput, MapSource
 from occ_core.ui import session
 
@@ -33,7 +35,7 @@ class Draft:
     analysis: str | None  # the one that was open when this began
     saved: Source | None = None  # that analysis's own data, if this began as a copy of it
     credit: str = ""
-    is_complete: bool = False  # whether the Data page had no question left when last drawn
+    is_complete: bool = False  # whether the labels and the folds were set, as Data last saw it
     scene: MapInput | None = None  # rasters and shapes; `source` is then their sampled pixels
     token: str = field(default_factory=lambda: secrets.token_hex(4))
     asked: set[str] = field(default_factory=set)  # settings that a question has brought up
@@ -138,8 +140,9 @@ def take_up_draft() -> None:
     if draft is None or not draft.is_new:
         return
     if draft.is_complete:
-        _save(draft)
-        st.rerun()
+        with st.spinner("Checking the columns…"), suppress(OccError):  # Data says what is wrong
+            _save(draft)
+            st.rerun()
     _offer_draft(draft, "Your new data is not ready to be searched yet.", "Finish on Data", "data")
     st.stop()
 

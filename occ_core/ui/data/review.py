@@ -29,7 +29,6 @@ def review(draft: Draft) -> None:
     folds = st.expander("Folds: sites, patients, maps and time", icon=":material/grid_view:")
     reading = st.expander("How the file is read", icon=":material/tune:")
     heading.subheader("Check the data", anchor=False)
-    draft.is_complete = False
     try:
         with reading:
             _choose_reading(draft, questions)
@@ -43,6 +42,7 @@ def review(draft: Draft) -> None:
             choose_columns(draft, questions)
         with folds:
             has_folds = choose_folds(draft)
+        draft.is_complete = is_labeled and has_folds
         if not is_labeled:
             with outcome:
                 preview.first_rows(draft)
@@ -59,7 +59,6 @@ def review(draft: Draft) -> None:
                 "The settings are below, under Columns, Folds and How the file is read."
             )
         return
-    draft.is_complete = has_folds
     with outcome:
         _summary(draft, dataset, has_folds)
     with rows:
