@@ -24,6 +24,7 @@ FEW_HIDDEN = 20
 # Positives unlike the labeled ones are taken to thin out down the list: at twice the rank, a
 # row's odds of being one are 2 ** -UNLIKE_DECAY as high.
 UNLIKE_DECAY = 3.0
+FURTHEST_PAST_COUNT = 1.5  # chosen together with the constants of `bias`
 SUREST = 0.999  # an estimate never promises that every flagged row is positive
 
 
@@ -100,8 +101,10 @@ class EstimatedOutlook(Outlook):
     @property
     def _look_positive(self) -> int:
         """The rows likelier to be positive than the average, which gives the best TPR − PPP."""
-        to_last_positive = self.cuts.flagged[self.cuts.hits.argmax()]
-        return min(self._count_above(self.share.value), int(to_last_positive))
+        cuts = self.cuts
+        counted = int(cuts.flagged[np.argmax(cuts.tpr - cuts.ppp)])
+        # The mixture is steadier than the count, but can stray where next to nothing is hidden.
+        return min(self._count_above(self.share.value), int(FURTHEST_PAST_COUNT * counted))
 
     def _count_above(self, chance: float) -> int:
         """The unlabeled rows that have at least this chance of being positive."""
