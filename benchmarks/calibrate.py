@@ -1,6 +1,7 @@
-"""`python -m benchmarks.calibrate` measures the rates behind a search's time estimate."""
+"""`python -m benchmarks.calibrate [METHOD ...]` measures the rates of the time estimate."""
 
 import json
+import sys
 from time import thread_time
 
 import numpy as np
@@ -31,12 +32,13 @@ SIZES = [
 ]
 
 
-def main() -> None:
+def main(names: list[str]) -> None:
     warm_up()
-    runs: dict[str, list[tuple[dict[str, float], float, int]]] = {name: [] for name in METHODS}
+    runs: dict[str, list[tuple[dict[str, float], float, int]]] = {name: [] for name in names}
     for size in SIZES:
         drawn = synthetic_task(*size)
-        settings = Settings("thorough", folds=5)
+        narrow_enough = [name for name in names if size[2] <= METHODS[name].max_features]
+        settings = Settings("thorough", narrow_enough, folds=5)
         plan = make_plan(Dataset.from_arrays(drawn.X, drawn.y), settings)
         plan.data.split(0)
         for task in plan.tasks:
@@ -47,7 +49,8 @@ def main() -> None:
                 seconds = thread_time() - start
                 work = work_of(METHODS[spec.method], plan.data.scale(spec), len(plan.data.y) // 5)
                 runs[spec.method].append((work, seconds, len(task.specs)))
-    lines = [f" {json.dumps(name)}: {json.dumps(_rates(runs[name]))}" for name in METHODS]
+    rates = json.loads(RATES_FILE.read_text()) | {name: _rates(runs[name]) for name in names}
+    lines = [f" {json.dumps(name)}: {json.dumps(rates[name])}" for name in METHODS]
     RATES_FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
 
@@ -62,4 +65,4 @@ def _rates(runs: list[tuple[dict[str, float], float, int]]) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or list(METHODS))

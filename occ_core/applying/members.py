@@ -54,12 +54,13 @@ class Member:
 def score_encoded(members: Sequence[Member], blend: Blend | None, encoded: Floats) -> Floats:
     """The score of each encoded row. Members share the scaling, and what their method can share."""
     by_scaling = grouped(range(len(members)), lambda place: members[place].scaling).values()
+    methods = [type(member.estimator).__name__ for member in members]
 
     def score(block: Floats) -> Floats:
         scores = np.empty((len(members), len(block)))
         for alike in by_scaling:
             scaled = members[alike[0]].scaler.transform(block)
-            for places in grouped(alike, lambda place: type(members[place].estimator)).values():
+            for places in grouped(alike, methods.__getitem__).values():
                 estimators = [members[place].estimator for place in places]
                 scores[places] = estimators[0].score_fitted(estimators, scaled)
         return blend.combine(scores) if blend else scores[0]

@@ -13,13 +13,16 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic, models, overload, register_model
+from numba import extending, types
+from numba.extending import models, overload, register_model
 
 from occ_core.numerics.jit import compiled
 
 WIDTH = 128  # several registers' worth, so that the processor always has independent work
-_CACHE_LINE = 64
+_CACHE_LINE = 64  # bytes
+
+# Numba passes an intrinsic's first argument itself, which its type hints do not know.
+intrinsic: Any = extending.intrinsic
 
 
 class Lanes(types.Type):

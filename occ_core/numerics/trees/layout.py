@@ -1,6 +1,6 @@
 """Arranging trees for `sweep`, which explains the sets of rows that are named here."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -61,7 +61,7 @@ def _rank_thresholds(
 
 
 @compiled
-def digit_sets(rank: int, shift: int, first: int) -> tuple[int, int]:
+def digit_sets(rank: Any, shift: int, first: int) -> tuple[int, int]:
     """The sets of a rank's high and low digit. A digit has a set per value, then an empty one."""
     base = 1 << shift
     return first + (rank >> shift), first + base + 1 + (rank & (base - 1))
@@ -81,12 +81,13 @@ def _order_forks(trees: Trees, digits: Ints, first_free: int) -> tuple[Ints, Int
     at = 0
     for tree in range(len(roots)):
         number = 0
-        waiting = [(np.int64(roots[tree]), EVERY, NONE, first_free)]
+        # Nodes still to visit, each with its sets S(i), S(j) and S(k).
+        waiting: list[Any] = [(np.int64(roots[tree]), EVERY, NONE, first_free)]
         while waiting:
             node, before, after, own = waiting.pop()
             while child[node] != node:
                 left = np.int64(child[node])
-                flipped = trailing_zeros(number + size[left])  # type: ignore[call-arg]
+                flipped: int = trailing_zeros(number + size[left])  # type: ignore[call-arg]
                 forks[at, 0], forks[at, 1] = digits[node, 0] * WIDTH, digits[node, 1] * WIDTH
                 forks[at, 2], forks[at, 3] = before * WIDTH, after * WIDTH
                 forks[at, 4], forks[at, 5] = own * WIDTH, flipped * WIDTH
