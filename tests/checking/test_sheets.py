@@ -110,3 +110,16 @@ def test_the_library_makes_the_round_trip(name, tmp_path):
     assert review.read_sheet(tmp_path / "done.csv") == []
     assert [answer.verdict > 0 for answer in review.answers] == list(table["truth"][rows] == "yes")
     assert review.measure().is_measured
+
+
+def test_dates_and_numbers_that_a_spreadsheet_left_ambiguous_do_not_matter():
+    dataset, table = scene(day=lambda t: pd.Timestamp("2024-01-02") + pd.to_timedelta(t.index, "D"))
+    sheet = filled(table).assign(day="01/02/2024", cost="1,234")
+    assert read(sheet, dataset=dataset, table=table) == EXPECTED
+
+
+def test_a_line_added_by_hand_needs_only_its_row_and_answer():
+    extra = ROWS[0] - 1 if DATASET.y[ROWS[0] - 1] == 0 else ROWS[1] - 1
+    sheet = pd.concat([filled(), pd.DataFrame({"row": [extra + 1], "answer": ["yes"]})])
+    assert read(sheet) == EXPECTED | {extra: 1}
+    assert read(sheet[["row", "answer"]][-1:]) == {extra: 1}
