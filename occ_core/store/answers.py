@@ -131,9 +131,9 @@ class AnswerLog:
         is_same = earlier == reply.verdict
         if earlier is not None and before.who != self._user and not self._analysis.may_change:
             return "repeated" if is_same else "refused"
-        who, when = (None, None) if reply.verdict is None else (self._user, round(time.time()))
-        if is_same:
-            who, when = before.who, before.answered
+        who, when = before.who, before.answered
+        if not is_same:
+            who, when = (None, None) if reply.verdict is None else (self._user, round(time.time()))
         connection.execute(
             "UPDATE answers SET verdict = ?, note = ?, who = ?, answered = ? "
             "WHERE analysis = ? AND row = ?",

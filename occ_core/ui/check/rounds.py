@@ -31,7 +31,8 @@ def round_panel(current: CurrentResult) -> None:
             )
         else:
             row_card(current, number)
-        if number is not None and others.pop(number, None):
+        if number is not None and number in others:
+            del others[number]
             _round_actions(current, number)
         else:
             _dealing(current, number)
