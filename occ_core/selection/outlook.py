@@ -73,9 +73,13 @@ class Outlook:
     @cached_property
     def labeled_recall(self) -> Floats:
         """The held-out TPR, less the luck of having been picked among many models."""
-        tpr = self.cuts.tpr * (1 - self.designs[0].unseen_tail)
+        tpr = self.cuts.tpr
         shift = np.interp(tpr, LUCK_LEVELS, self.luck)
-        return np.maximum.accumulate(ndtr(ndtri(tpr) - shift))
+        less_luck = np.maximum.accumulate(ndtr(ndtri(tpr) - shift))
+        if not (tail := self.designs[0].unseen_tail):
+            return less_luck
+        # Resampled groups show part of the unseen tail as luck, so only the larger is taken off.
+        return np.minimum(less_luck, tpr * (1 - tail))
 
     @cached_property
     def recall(self) -> Floats:

@@ -92,7 +92,7 @@ def _is_projected(points: Floats) -> bool:
 
 def _behave_as_map(points: Floats, others: pd.DataFrame, y: Ints) -> bool:
     placed = ~np.isnan(points[:, 0])
-    if others.shape[1] == 0 or abs(np.corrcoef(points[placed].T)[0, 1]) > 0.9:
+    if others.shape[1] == 0 or np.abs(np.corrcoef(points[placed].T)).min() > 0.9:
         return False
     classes = [np.flatnonzero(placed)[rows] for rows in rows_by_label(y[placed])]
     samples = [some_of(rows, ROWS_COMPARED) for rows in classes]
