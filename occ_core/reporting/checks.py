@@ -182,7 +182,10 @@ def _contradiction_line(found: Contradiction, choice: Choice) -> str:
     if not found.differences:
         return f"{line} No single column sets the missed ones apart so far."
     columns = ", ".join(f"“{difference.column}”" for difference in found.differences)
-    return f"{line} The {found.missed:,} checked positives that it misses differ in {columns}."
+    return (
+        f"{line} The {found.missed:,} checked positives that score below most of the labeled ones "
+        f"differ from them in {columns}."
+    )
 
 
 def _difference_table(differences: Sequence[Difference]) -> pd.DataFrame:

@@ -2,6 +2,7 @@
 // Each answer is posted at once, and posted again until the server has it.
 
 const KEYS = { y: "[data-verdict='1']", n: "[data-verdict='-1']", c: "[data-verdict='0']", u: ".undo" }
+const TAKES_KEYS = "input:not([type=checkbox]), textarea, canvas" // a table is a canvas
 const RETRY_MS = 1000
 const REST_MS = 1200 // after this long without an answer, the page's figures are brought up to date
 const LONG_TEXT = 40 // a value with more characters gets a line of its own
@@ -135,8 +136,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
   }
 
   function onKey(event) {
-    const isTyping = event.composedPath()[0].matches?.("input:not([type=checkbox]), textarea")
-    if (isTyping || event.ctrlKey || event.metaKey || event.altKey || !card.checkVisibility()) return
+    const isTyping = event.composedPath()[0].closest?.(TAKES_KEYS)
+    const { top, bottom } = card.getBoundingClientRect() // both are 0 once the page is left
+    const isInView = bottom > 0 && top < window.innerHeight
+    if (isTyping || !isInView || event.ctrlKey || event.metaKey || event.altKey) return
     const selector = KEYS[event.key?.toLowerCase()]
     if (!selector || document.querySelector("[role=dialog]")) return
     event.preventDefault()
