@@ -14,9 +14,9 @@ from tests.browser.servers import Server, launch_chromium
 IMAGES = Path(__file__).parent / "images"
 # By page: the example, the colour scheme, the height, and the chart that is drawn last.
 PICTURES = {
-    "front": ("landsat", "light", 985, "small-histogram"),
-    "inspect": ("bananas", "light", 815, "boundary"),
-    "models": ("landsat", "dark", 1235, "heat-map"),
+    "front": ("landsat", "light", 1060, "small-histogram"),
+    "inspect": ("bananas", "light", 850, "boundary"),
+    "models": ("landsat", "dark", 1270, "heat-map"),
 }
 
 

@@ -113,13 +113,14 @@ def _origin(current: CurrentResult) -> None:
             colour: Literal["green", "gray"] = "green" if current.choice.measured else "gray"
             basis = basis_line(current.result, current.choice)
             st.badge(basis, color=colour, help=help_for("measured"))
-        st.caption(plain(summary.choice_line(current.result, current.choice)), width="stretch")
+        st.space("stretch")
         if criteria.overrules_goal:
             _way_back("Undo pick", "Go back to the choice before this one.", undo_pick)
             if has_earlier_pick():
                 _way_back("Reset", "Use the recommendation for your goal.", partial(pick, None))
         elif has_earlier_pick():
             _way_back("Back to my pick", "Use what you had picked before.", undo_pick)
+    st.caption(plain(summary.choice_line(current.result, current.choice)))
 
 
 def _role(current: CurrentResult) -> str:
