@@ -110,7 +110,8 @@ def test_filtering_moves_the_recommendation_and_picks_nothing(page, result):
     expect(answer(page)).to_contain_text(result.recommend(models=[6, 7]).sentence)
     driving.select(page, "k", "8")
     expect(page.get_by_text("1 of 8 models")).to_be_visible()
-    expect(answer(page)).to_contain_text("Recommended (filtered)Model 7:")
+    expect(answer(page)).to_contain_text("Recommended (filtered)")
+    expect(answer(page)).to_contain_text("Model 7:")
 
 
 def test_goal_share_and_table_set_the_choice(page, result):
