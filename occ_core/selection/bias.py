@@ -6,14 +6,17 @@ but it leaves a trace. Fair positives are spread among the top rows just as the 
 the rows that look positive at all number about twice those above the median labeled one. Biased
 positives crowd at the very top, and that ratio is far larger.
 
-The constants gave the best mean F1 while costing fairly labeled tasks about 0.01, on 177 tasks from
-KEEL's tables and generated ones. Their labels were simulated: fair, obvious, or mostly of one kind.
+The constants gave the best mean F1 at a small cost to fairly labeled tasks, on 295 tasks from
+KEEL's tables and generated ones. Their labels were simulated: fair (of common classes and of rare
+ones), obvious, or mostly of one kind.
 """
 
 import numpy as np
 
-# The ratio at which doubt begins, and at which it is complete.
-RATIO = 2.0, 6.0
+RATIO = 2.5, 5.0  # at which doubt begins, and at which it is complete
+# Added to the rows above the median. With few rows a large ratio says little: a rare class that is
+# fairly labeled gives one too, and a hedge would cost it dearly.
+CAUTION_ROWS = 20
 # An estimated F1 this high means that the scores show a clean break, which ends the doubt.
 CLEAN_BREAK = 0.8, 0.9
 OVERSHOOT = 1.16  # with complete doubt, the cut flags this many times the rows that look positive
@@ -22,7 +25,7 @@ NOTABLE = 0.3  # the doubt from which the user is told
 
 def doubt_of_fairness(look_positive: int, above_median: int, best_f1: float) -> float:
     """From 0 to 1. The counts are of unlabeled rows."""
-    ratio = max(look_positive, 1) / max(above_median, 1)
+    ratio = max(look_positive, 1) / (above_median + CAUTION_ROWS)
     crowded = np.interp(np.log(ratio), np.log(RATIO), [0, 1])
     return float(crowded * np.interp(best_f1, CLEAN_BREAK, [1, 0]))
 
