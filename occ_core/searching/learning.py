@@ -11,16 +11,21 @@ import numpy as np
 import pandas as pd
 
 from occ_core.applying.correction import Correction
-from occ_core.arrays import Floats
+from occ_core.arrays import Floats, Ints
 from occ_core.checking.answers import Answer
 from occ_core.checking.population import Population
 from occ_core.checking.teaching import Examples, teach
+from occ_core.data.folds import assign_folds
 from occ_core.errors import OccError
 from occ_core.models.spec import Spec
 from occ_core.numerics.threads import map_threads, one_blas_thread, single_core
 from occ_core.searching.patterns import common_patterns, share_scores
 from occ_core.searching.record import SearchRecord
 from occ_core.searching.splits import Split
+
+# Each fold is scored without its own answers, so more folds waste fewer of them. On a large table
+# that would be slow, and the search's folds serve.
+FOLDS, MOST_CELLS = 15, 1_000_000
 
 # The base model's scores of rows that were not searched.
 Scoring = Callable[[pd.DataFrame], Floats]
@@ -44,10 +49,13 @@ class Lesson:
         frame = record.dataset.X.iloc[self._unsearched]
         self._unsearched_scores = score(frame) if len(frame) else np.empty(0)
 
-    def correction(self, split: Split, fold: int) -> Correction:
-        """From the rows that `split` trains on, and the checked rows that were not searched."""
+    def correction(self, split: Split, fold: int, folds: Ints | None = None) -> Correction:
+        """From the rows that `split` trains on, and the checked rows that were not searched.
+
+        `split` holds out `fold` of `folds`, which by default are those of the search.
+        """
         record, encoder = self._record, split.encoder
-        training = record.sample.folds != fold
+        training = (record.sample.folds if folds is None else folds) != fold
         searched, X = record.sample.rows[training], split.X
         if len(self._unsearched):
             X = np.r_[
@@ -68,11 +76,14 @@ class Lesson:
 def with_learned(record: SearchRecord, lesson: Lesson) -> SearchRecord:
     """With the model added that this lesson gives."""
     data, matrix, base, answers = record.data(), record.matrix, lesson.base, lesson.answers
+    if data.frame.size <= MOST_CELLS and data.fold_count < FOLDS:
+        searched = record.dataset.take(record.sample.rows)
+        data = replace(data, folds=assign_folds(searched, FOLDS, data.seed)[0])
     scores = np.empty((1, len(data.y)))
 
     def hold_out(fold: int) -> None:
         split, rows = data.split(fold), data.folds == fold
-        correction = lesson.correction(split, fold)
+        correction = lesson.correction(split, fold, data.folds)
         scores[0, rows] = correction.applied(split.held_out, matrix.scores[base, rows])
 
     with one_blas_thread():

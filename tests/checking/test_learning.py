@@ -12,6 +12,8 @@ from sklearn.metrics import f1_score
 
 import occ_core as occ
 from occ_core.checking import teaching
+from occ_core.data.folds import assign_folds
+from occ_core.searching.learning import FOLDS
 from occ_core.searching.presets import PRESETS
 from occ_core.store.results import result_from, result_state
 from tests.checking.kinds import GRID, answer, case, checked, holds, list_f1, table, true_figures
@@ -35,7 +37,7 @@ def test_learning_finds_the_other_kind(better):
 
 
 def test_no_answer_moves_a_score_in_its_own_fold(better):
-    result, folds = case().result, better.matrix.folds
+    result, folds = case().result, assign_folds(better.dataset, FOLDS, 0)[0]
     flipped = [
         replace(each, verdict=-each.verdict) if folds[each.row] == 0 else each
         for each in better.answers
