@@ -1,6 +1,6 @@
 """Fitting a `Correction` to the answers.
 
-The constants gave the best F1 after 100 checks on the tasks that set the prior (see prior.py).
+The constants were tried on the tasks that set the prior (see prior.py); others did no better.
 """
 
 from dataclasses import dataclass, replace
