@@ -6,21 +6,21 @@ but it leaves a trace. Fair positives are spread among the top rows just as the 
 the rows that look positive at all number about twice those above the median labeled one. Biased
 positives crowd at the very top, and that ratio is far larger.
 
-The constants gave the best mean F1 at a small cost to fairly labeled tasks, on 295 tasks from
-KEEL's tables and generated ones. Their labels were simulated: fair (of common classes and of rare
-ones), obvious, or mostly of one kind.
+The constants trade F1 on biased tasks against F1 on fair ones. They are among the best such trades
+on 295 tasks from KEEL's tables and generated ones, whose labels were simulated: fair (of common
+classes and of rare ones), obvious, or mostly of one kind. See also docs/benchmarks.md.
 """
 
 import numpy as np
 
-RATIO = 2.5, 5.0  # at which doubt begins, and at which it is complete
+RATIO = 2.25, 3.0  # at which doubt begins, and at which it is complete
 # Added to the rows above the median. With few rows a large ratio says little: a rare class that is
 # fairly labeled gives one too, and a hedge would cost it dearly.
-CAUTION_ROWS = 20
+CAUTION_ROWS = 30
 # An estimated F1 this high means that the scores show a clean break, which ends the doubt.
 CLEAN_BREAK = 0.8, 0.9
 OVERSHOOT = 1.16  # with complete doubt, the cut flags this many times the rows that look positive
-NOTABLE = 0.3  # the doubt from which the user is told
+NOTABLE = 0.5  # the doubt from which the user is told
 
 
 def doubt_of_fairness(look_positive: int, above_median: int, best_f1: float) -> float:
