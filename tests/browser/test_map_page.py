@@ -172,3 +172,16 @@ def test_a_shared_server_takes_no_path(page, tmp_path):
         driving.ready(page.get_by_role("tab", name="Rasters and shapes")).click()
         driving.ready(page.get_by_text("Your positives, as points or polygons"))
         expect(page.get_by_text("one path on each line")).to_have_count(0)
+
+
+def test_a_raster_given_as_a_table_opens_its_own_tab(page, server, tmp_path):
+    occ.write_example_scene(tmp_path)
+    page.goto(server.url)
+    driving.ready(page.get_by_role("button", name="Lakeside"))
+    page.locator("input[type=file]").first.set_input_files(tmp_path / "lakeside.tif")
+    driving.ready(page.get_by_text("Now add your positives"))
+    expect(page.get_by_role("tab", selected=True)).to_have_text("Rasters and shapes")
+    tab = driving.ready(page.get_by_role("tabpanel", name="Rasters and shapes"))
+    tab.locator("input[type=file]").last.set_input_files(tmp_path / "lakeside.geojson")
+    driving.select(page, "Positive value", "wetland")
+    expect(page.get_by_text("pixels from 12 polygons")).to_be_visible()

@@ -20,11 +20,12 @@ _WAITING = "data-waiting-file"  # a file of unlabeled rows that came before the 
 def uploads() -> None:
     draft = current_draft()
     kinds = ["A table", "Rasters and shapes"]
-    table, scene = st.tabs(kinds, default=kinds[bool(draft and draft.scene)])
+    key = f"scene-{st.session_state.get(_ROUND, 0)}"  # with a new one, `default` applies again
+    table, scene = st.tabs(kinds, default=kinds[bool(draft and draft.scene)], key=f"{key}-tabs")
     with table:
         _table_uploads()
     with scene:
-        scene_uploads(f"scene-{st.session_state.get(_ROUND, 0)}")
+        scene_uploads(key)
 
 
 def _table_uploads() -> None:
@@ -85,6 +86,7 @@ def _upload_keys() -> list[str]:
 def _use_table(file: File | None) -> None:
     """A second file stays if it was uploaded here, but not if it is only the open analysis's."""
     if file and is_raster_name(file.name):  # it belongs under the other tab, which then opens
+        st.session_state[_ROUND] = st.session_state.get(_ROUND, 0) + 1
         return start_scene_draft(MapInput((Raster(file.name, file.data),), ()))
     draft, unlabeled = _table_draft(), st.session_state.pop(_WAITING, None)
     if draft and draft.is_new:
