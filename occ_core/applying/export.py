@@ -3,12 +3,13 @@
 import csv
 import io
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import IO, Literal
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from pyarrow import csv as arrow_csv
 
 from occ_core.applying.typed_output import Write
 from occ_core.data.options import ReadOptions
@@ -36,12 +37,16 @@ def csv_writer(file: IO[bytes], header: Sequence[str], like: ReadOptions) -> Ite
     delimiter = like.delimiter or (";" if like.decimal == "," else ",")
     text, decimal = io.TextIOWrapper(file, encoding, "replace", newline=""), like.decimal
 
-    def write_rows(cells: list[tuple[list[str | None], bool]]) -> None:
+    def write_rows(cells: list[tuple[pa.Array, bool]]) -> None:
         # Blanks between spaces would not show.
         quote = delimiter == " " or any(may_split for _, may_split in cells)
+        columns = [values for values, _ in cells]
+        if not quote and (plain := _unquoted(columns, delimiter)):
+            text.write(plain)
+            return
         quoting: Literal[0, 1] = csv.QUOTE_ALL if quote else csv.QUOTE_MINIMAL
         writer = csv.writer(text, delimiter=delimiter, lineterminator="\n", quoting=quoting)
-        writer.writerows(zip(*(values for values, _ in cells), strict=True))
+        writer.writerows(zip(*(c.to_numpy(zero_copy_only=False) for c in columns), strict=True))
 
     def write(columns: list[pa.Array]) -> None:
         nonlocal decimal
@@ -50,7 +55,7 @@ def csv_writer(file: IO[bytes], header: Sequence[str], like: ReadOptions) -> Ite
 
     names, may_split = _cells(pa.array(header, pa.string()), ".")
     try:
-        write_rows([([name], may_split) for name in names])
+        write_rows([(names[n : n + 1], may_split) for n in range(len(names))])
         yield write
     finally:
         text.detach()  # writes what is left, and leaves the file open
@@ -65,7 +70,19 @@ def columns_of(frame: pd.DataFrame) -> list[pa.Array]:
     return columns
 
 
-def _cells(column: pa.Array, decimal: str) -> tuple[list[str | None], bool]:
+def _unquoted(columns: list[pa.Array], delimiter: str) -> str | None:
+    """The rows, unless a value needs quotes. Arrow is far quicker, but quotes all text or none."""
+    if len(columns) > 1:  # in a single column, a gap needs them too
+        style = arrow_csv.WriteOptions(
+            include_header=False, delimiter=delimiter, quoting_style="none"
+        )
+        with suppress(pa.ArrowInvalid):
+            arrow_csv.write_csv(pa.table(columns, [""] * len(columns)), file := io.BytesIO(), style)
+            return file.getvalue().decode()
+    return None
+
+
+def _cells(column: pa.Array, decimal: str) -> tuple[pa.Array, bool]:
     """The values as text, and whether a spreadsheet could split a formula off one of them."""
     text, may_split = as_strings(column), False
     if pa.types.is_floating(column.type) or pa.types.is_decimal(column.type):
@@ -76,4 +93,4 @@ def _cells(column: pa.Array, decimal: str) -> tuple[list[str | None], bool]:
             is_formula &= ~matches(text, _HARMLESS)
             text = pc.if_else(is_formula, pc.binary_join_element_wise("'", text, ""), text)
         may_split = bool(contains(text, rf"[,;\t]{_FORMULA_START}|\r").any())
-    return text.to_numpy(zero_copy_only=False).tolist(), may_split
+    return text, may_split

@@ -15,7 +15,7 @@ from pyarrow import parquet
 
 from occ_core.data.options import ReadOptions
 from occ_core.data.reading import records
-from occ_core.data.reading.formats import sheet_names
+from occ_core.data.reading.formats import open_cells, sheet_names
 from occ_core.data.source import Source
 from occ_core.errors import OccError
 from tests.data.tables import asked, dataset_of, file_of, plots, to_csv, to_ods, to_xlsx, zipped
@@ -132,6 +132,29 @@ def test_a_total_that_no_word_gives_away_is_asked_about(summary):
     with asked("line 62, holds the sums or the means", "skip_footer"):
         read(text)
     assert len(read(text, skip_footer=1).frame) == 60
+
+
+@pytest.mark.parametrize("name", ["Subtotal", "North Total", "Zwischensumme"])
+@pytest.mark.parametrize("save", [to_csv, lambda frame: to_xlsx({"a": frame})])
+def test_subtotals_within_the_table_are_no_rows(name, save):
+    parts = []
+    for _, group in PLOTS.groupby(PLOTS.index // 20):
+        parts += [group, pd.DataFrame([{"plot": name, **group[["a", "b"]].sum()}])]
+    data = save(pd.concat([*parts, pd.DataFrame([{"plot": "Grand Total", "a": 5.5}])]))
+    table = read(data)
+    pd.testing.assert_frame_equal(table.frame, PLOTS, check_dtype=False)
+    assert "subtotals, first in" in table.notes[0]
+    assert len(read(data, skip_footer=0).frame) == 64
+    with open_cells(file_of(data).data, None, "table", streamed=True) as cells:
+        passed_on = [(line, batch.is_footer) for batch in cells.batches for line in batch.lines]
+    assert passed_on == [(line, line in (22, 43, 64, 65)) for line in range(2, 66)]
+
+
+def test_a_category_that_is_called_a_total_stays():
+    counts = np.random.default_rng(0).integers(0, 4, (90, 2))
+    frame = pd.DataFrame(counts, columns=["a", "b"])
+    frame.insert(0, "resection", np.resize(["none", "partial", "subtotal"], 90))
+    assert len(read(to_csv(frame)).frame) == 90
 
 
 def test_the_user_can_say_how_many_rows_are_below_the_table():

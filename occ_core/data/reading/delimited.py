@@ -1,53 +1,56 @@
-"""CSV and its relatives: finding the encoding and the separator."""
+"""CSV and its relatives. Python decodes the lines, and Arrow parses them."""
 
-import csv
 import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, islice, takewhile
-from statistics import mode
+from itertools import chain, islice
 from typing import IO
 
 import charset_normalizer
 import numpy as np
 import pyarrow as pa
+from pyarrow import csv
 
+from occ_core.arrays import Ints
 from occ_core.data import limits
 from occ_core.data.options import ReadOptions
 from occ_core.data.reading import records
 from occ_core.data.reading.cells import Cells
-from occ_core.data.reading.numbers import looks_like_number
 from occ_core.data.reading.quotes import whole_rows
+from occ_core.data.reading.separator import find_separator
+from occ_core.data.reading.text import bytes_of
 from occ_core.data.wording import quoted
 from occ_core.errors import OccError
 
 # The first that fits is taken: garbled text can look tidier than the truth. Latin-1 fits any byte.
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 ASSUMED = ("cp1252", "latin-1")
-# Where two fit equally well, the earlier one is less likely to be part of a value.
-DELIMITERS = ("\t", ";", "|", ",")
 NOT_TEXT = "This is not a table that can be read. Use CSV, TSV, xlsx, xls, ods or Parquet."
 NOT_UNICODE = "The text is not Unicode"
-
-csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.MAX_LINE_BYTES))
+# Arrow converts a piece column by column, which is quick only while the piece stays in cache.
+PIECE_BYTES_PER_COLUMN = 2**14
 
 
 def read_delimited(file: IO[bytes], options: ReadOptions, streamed: bool) -> Cells:
     size, sample = _measure(file, streamed)
     encoding, notes = (options.encoding, []) if options.encoding else _encoding_of(sample)
-    blocks = _blocks(file, encoding, options.skip_rows or 0)
-    first = next(blocks, pa.array([], pa.string()))
-    head = [line for line in records.head_of(first) if line.strip()] or [""]
-    start = "".join(head)
+    lines = _lines(file, encoding, options.skip_rows or 0)
+    first = next(lines, pa.array([], pa.string()))
+    start = "".join(records.head_of(first).to_pylist())
     if len(re.findall(r"[\0-\x08\x0b\x0c\x0e-\x1f]", start)) > max(2, len(start) / 20):
         raise OccError(f"{NOT_TEXT} If it is text, set its encoding.", "encoding")
-    delimiter = options.delimiter or _find_delimiter(head)
-    dialect = records.Dialect(delimiter, delimiter == " " or f'{delimiter} "' in start)
-    usual = _split(head, delimiter)[1] - 1
+    delimiter, width = find_separator(start, options.delimiter)
     options = replace(options, encoding=encoding, delimiter=delimiter)
-    rows = whole_rows(chain([first], blocks), dialect, usual, options, notes)
-    return records.cells_of(rows, dialect, options, notes, streamed, lambda: file.tell() / size)
+    is_padded = delimiter == " " or f'{delimiter} "' in start
+    rows = whole_rows(chain([first], lines), width, is_padded, options, notes)
+    blocks = (_parse(text, numbers, delimiter, width) for text, numbers in rows)
+    # R writes no name above its row names. Among commas, one value too many is more often an
+    # unquoted decimal comma, unless the rows start with a quote as R's do.
+    has_row_names = delimiter != "," or any(line[:1] == '"' for line in start.splitlines()[-2:])
+    return records.cells_of(
+        blocks, options, notes, streamed, lambda: file.tell() / size, has_row_names
+    )
 
 
 def _measure(file: IO[bytes], streamed: bool) -> tuple[int, bytes]:
@@ -83,53 +86,56 @@ def _encoding_of(sample: bytes) -> tuple[str, list[str]]:
     ]
 
 
-def _blocks(file: IO[bytes], encoding: str, skip: int) -> Iterator[pa.Array]:
+def _lines(file: IO[bytes], encoding: str, skip: int) -> Iterator[pa.Array]:
     """The file's lines, many at a time."""
     text = io.TextIOWrapper(file, encoding, newline="")
     try:
-        lines = islice(chain([text.readline().removeprefix("\ufeff")], text), skip, None)
-        start = "".join(islice(lines, 6))
+        lines = chain([text.readline().removeprefix("\ufeff")], text)
+        start = "".join(islice(lines, skip, skip + 6))
         # Each block costs some time per column, so a wide table is read in larger ones.
         size = records.BLOCK_CHARACTERS * min(1 + len(start) // 2**15, 8)
-        while data := (start + text.read(size) + text.readline()).encode():
-            codes, start = np.frombuffer(data, np.uint8), ""
-            is_end = codes[:-1] == ord("\n")
-            if b"\r" in data:
-                is_end |= (codes[:-1] == ord("\r")) & (codes[1:] != ord("\n"))
-            offsets = np.r_[0, np.flatnonzero(is_end) + 1, len(data)].astype(np.int32)
-            yield pa.StringArray.from_buffers(len(offsets) - 1, *map(pa.py_buffer, (offsets, data)))
+        while block := start + text.read(size) + text.readline():
+            yield pa.array(block.encode().splitlines(keepends=True), pa.binary()).view(pa.string())
+            start = ""
     except UnicodeError as error:
         raise OccError(f"The text is not all {encoding}. Set its encoding.", "encoding") from error
     text.detach()  # or it would close the file
 
 
-def _find_delimiter(lines: list[str]) -> str:
-    if hint := re.fullmatch(r'"?sep=([,;|\t])"?\s*', lines[0]):
-        return hint[1]
-    numbers = list(takewhile(looks_like_number, reversed(lines)))
-    above = lines[: len(lines) - len(numbers)]
-    if above and "," in "".join(numbers) and not set(above[-1]) & set(DELIMITERS):
-        return ";"  # a single column, whose commas are inside its numbers
-    fits = {delimiter: _fit(lines, delimiter) for delimiter in DELIMITERS}
-    if any(fits.values()):
-        return max(fits, key=fits.__getitem__)
-    return " " if " " in lines[0].strip() and _fit(lines, " ") > 2 else ","
+def _parse(rows: pa.Array, lines: Ints, delimiter: str, width: int) -> pa.Table:
+    """Arrow takes rows of one width alone. If it meets others, all are padded to the longest."""
+    table, others = _read(bytes_of(rows), delimiter, width)
+    lengths = np.full(len(rows), width)
+    if others:
+        texts = [row.rstrip("\r\n") for row in rows.to_pylist()]
+        lengths = np.array([others.get(text, width) for text in texts])
+        limits.check_shape(len(rows), width := int(lengths.max()))
+        padded = (text + delimiter * (width - n) for text, n in zip(texts, lengths, strict=True))
+        table, _ = _read("\n".join(padded).encode(), delimiter, width)
+    return records.block_of(table.columns, lines, lengths)
 
 
-def _split(lines: list[str], delimiter: str) -> tuple[list[list[str]], int]:
-    """The rows, and the width of those that hold most of the cells."""
-    rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
-    return rows, mode([len(row) for row in rows for _ in row] or [0])
+def _read(data: bytes, delimiter: str, width: int) -> tuple[pa.Table, dict[str, int]]:
+    """The rows of this width, as text; and the width of each other row."""
+    limits.check_shape(0, width)
+    names, others = [str(place) for place in range(width)], {}
 
+    def set_aside(row: csv.InvalidRow) -> str:
+        others[row.text] = row.actual_columns
+        return "skip"
 
-def _fit(lines: list[str], delimiter: str) -> float:
-    """Rows of one width count most, with numbers in them; then a row of names of that width."""
-    rows, width = _split(lines, delimiter)
-    if width < 2:
-        return 0.0
-    usual = [row for row in rows if len(row) == width]
-    has_numbers = [any(map(looks_like_number, row)) for row in usual[-10:]]
-    # A comma beside digits may well be a decimal mark, so numbers say less for it.
-    numbers = (1.0 if delimiter == "," else 1.2) * (sum(has_numbers) > len(has_numbers) / 3)
-    names = 0.3 * (not all(any(map(looks_like_number, row)) for row in usual[:5]))
-    return width * len(usual) / sum(map(len, rows)) + numbers + names
+    piece = max(PIECE_BYTES_PER_COLUMN * width, 2**21)
+    table = csv.read_csv(
+        pa.BufferReader(b"\n" + data),  # Arrow would drop a byte-order mark that came first
+        csv.ReadOptions(column_names=names, block_size=piece),
+        csv.ParseOptions(
+            delimiter=delimiter, newlines_in_values=b'"' in data, invalid_row_handler=set_aside
+        ),
+        csv.ConvertOptions(
+            column_types=dict.fromkeys(names, pa.string()),
+            null_values=[""],
+            strings_can_be_null=True,
+            check_utf8=False,
+        ),
+    )
+    return table, others

@@ -79,15 +79,12 @@ class Layout:
             names = ["", *names] if len({r.cells[0] for r in usual}) == len(usual) > 1 else names
         self.header = names[: max(first.reach, reach)]
 
-    def fit(self, row: Row) -> list[str]:
-        """One cell for each column, or an error for a ragged row."""
+    def ragged(self, row: Row) -> OccError:
         width, count = len(self.header), row.reach
         cause = "A value may hold the separator without quotes, or a column lacks its name."
-        if count and len(row.cells) < width:
+        if len(row.cells) < width:
             count, cause = len(row.cells), "The file may be cut off, or a separator may be missing."
-        elif count <= width:
-            return (row.cells + [""] * width)[:width]
-        raise OccError(
+        return OccError(
             f"{self.unit.capitalize()} {row.line:,} has {counted(count, 'value')}, but the table "
             f"has {counted(width, 'column')}. It starts with {quoted(row.cells[0])}. {cause}"
         )

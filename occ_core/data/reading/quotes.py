@@ -4,22 +4,30 @@ from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from occ_core.arrays import Ints
 from occ_core.data.limits import MAX_LINE_BYTES
 from occ_core.data.options import ReadOptions
-from occ_core.data.reading.records import Dialect
 from occ_core.data.reading.text import bytes_of, contains, matches
 from occ_core.errors import OccError
 
+_QUOTED = '"(?:[^"]|"")*"'
+
 
 def whole_rows(
-    blocks: Iterator[pa.Array], dialect: Dialect, usual: int, options: ReadOptions, notes: list[str]
-) -> Iterator[pa.Array]:
-    """With each row on its first line, and stray quotes escaped. Rows have `usual` separators."""
-    mark, first, found = dialect.delimiter, (options.skip_rows or 0) + 1, dict[str, int]()
-    escaped, pad = rf"\x{{{ord(mark):x}}}", " " if dialect.padded else ""
-    value = rf'{pad and " *"}(?:"(?:[^"]|"")*" *|[^"{escaped}{pad}][^{escaped}]*)?'
-    well_quoted = rf"{value}(?:{escaped}{value})*[\r\n]*"
+    blocks: Iterator[pa.Array], width: int, is_padded: bool, options: ReadOptions, notes: list[str]
+) -> Iterator[tuple[pa.Array, Ints]]:
+    """From blocks of lines to rows of standard CSV, with the line on which each starts.
+
+    Most rows have `width` values. In a file that `is_padded`, spaces follow the separator.
+    """
+    mark, first, found = str(options.delimiter), (options.skip_rows or 0) + 1, dict[str, int]()
+    escaped, pad, usual = rf"\x{{{ord(mark):x}}}", " " if is_padded else "", width - 1
+    unquoted = rf'[^"\r\n{escaped}{pad}][^\r\n{escaped}]*'
+    value = rf"{pad and ' *'}(?:{_QUOTED} *|{unquoted})?"
+    partly_quoted = rf'{value}|{pad and " *"}"[^"\r\n]*" *{unquoted}'  # as in: "Old Mill" farm
+    well_quoted, closed = (rf"(?:{v})(?:{escaped}(?:{v}))*[\r\n]*" for v in (value, partly_quoted))
 
     def odd_lines(text: pa.Array) -> list[int]:
         odd = contains(text, '"') if options.quotes is False else ~matches(text, well_quoted)
@@ -36,11 +44,10 @@ def whole_rows(
         # Values hold no tabs, so two whole rows of them cannot be one row with a line break.
         is_stray = all(not row or row.count("\t") == usual > 0 for row in (line, line_at(end)))
         if options.quotes is False or (options.quotes is None and mark == "\t" and is_stray):
-            lines[place] = dialect.join(line.rstrip("\r\n").split(mark))
+            values = line.rstrip("\r\n").replace('"', '""').split(mark)
+            lines[place] = mark.join(f'"{value}"' for value in values) + "\n"
             found.setdefault("Quotes are read as part of the text", first + place)
-        elif not (count := line.count('"')) % 2:  # as in: "Old Mill" farm
-            lines[place] = dialect.join(dialect.split(line))
-        else:
+        elif (count := line.count('"')) % 2:
             while count % 2 and size < MAX_LINE_BYTES and (more := line_at(end)):
                 count, size, end = count + more.count('"'), size + len(more), end + 1
             swallows = any(0 < usual == row.count(mark) for row in lines[place + 1 : end])
@@ -55,9 +62,12 @@ def whole_rows(
             for place in filter(lines.__getitem__, places):
                 mend(place)
             text = pa.array(lines, pa.string())
-            if not (is_mended := matches(text, well_quoted)).all():
-                raise _open_quote(first + int(is_mended.argmin()))
-        yield text
+            if not (is_closed := matches(text, closed)).all():
+                raise _open_quote(first + int(is_closed.argmin()))
+        if is_padded:
+            text = pc.replace_substring_regex(text, f"(?:^ +|({escaped}) *|^)({_QUOTED})?", r"\1\2")
+        filled = np.flatnonzero(contains(text, "[^ \r\n]"))
+        yield text if len(filled) == len(text) else text.take(filled), first + filled
         first += len(text)
     notes.extend(f"{note}, first on line {line:,}." for note, line in found.items())
 

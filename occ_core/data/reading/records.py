@@ -1,134 +1,120 @@
-"""From the rows of a text file or a sheet to batches of columns. Arrow does the parsing."""
+"""From the rows of a text file or a sheet to the table among them, in batches of columns."""
 
-import csv
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from itertools import chain
-from types import SimpleNamespace
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, pairwise
 
 import numpy as np
 import pyarrow as pa
-from pyarrow import csv as arrow_csv
 
-from occ_core.arrays import Ints
-from occ_core.data.limits import check_shape
+from occ_core.arrays import Bools, Ints
 from occ_core.data.options import ReadOptions
 from occ_core.data.reading.cells import Batch, Cells
-from occ_core.data.reading.footer import footer_length
+from occ_core.data.reading.footer import footer_length, is_subtotal
 from occ_core.data.reading.layout import Layout, Row
-from occ_core.data.reading.text import bytes_of, contains
+from occ_core.data.reading.text import contains
 from occ_core.data.wording import counted, quoted
 
 BLOCK_CHARACTERS = 2**23
 # The layout is found from the first rows, and totals and footnotes among the last.
-HEAD_ROWS, HEAD_CHARACTERS, TAIL_ROWS = 300, 2**18, 40
-# Arrow converts a piece column by column, which is quick only while the piece stays in cache.
-PIECE_BYTES_PER_COLUMN = 2**14
+HEAD_ROWS, HEAD_BYTES, TAIL_ROWS = 300, 2**18, 40
 
 
-class Dialect(NamedTuple):
-    delimiter: str = ","
-    padded: bool = False  # spaces follow the delimiter, even before a quote
-
-    def split(self, text: str) -> list[str]:
-        return next(csv.reader([text], delimiter=self.delimiter, skipinitialspace=self.padded))
-
-    def join(self, cells: list[str]) -> str:
-        return csv.writer(SimpleNamespace(write=str), delimiter=self.delimiter).writerow(cells)
+def block_of(columns: Sequence[pa.Array], lines: Ints, lengths: Ints) -> pa.Table:
+    """Rows of text, after each one's line in the file and its own number of cells."""
+    names = ["line", "length", *map(str, range(len(columns)))]
+    return pa.table([lines, lengths, *columns], names)
 
 
-def head_of(text: pa.Array) -> list[str]:
-    lines = text[:HEAD_ROWS].to_pylist()
-    return lines[: max(6, int((np.cumsum(list(map(len, lines))) < HEAD_CHARACTERS).sum()))]
+def head_of(block: pa.Table | pa.Array) -> pa.Table | pa.Array:
+    return block[: min(HEAD_ROWS, max(6, HEAD_BYTES * len(block) // (block.nbytes + 1)))]
 
 
 def cells_of(
-    blocks: Iterator[pa.Array],
-    dialect: Dialect,
+    blocks: Iterator[pa.Table],
     options: ReadOptions,
     notes: list[str],
     streamed: bool,
     share: Callable[[], float],
+    has_row_names: bool = False,
 ) -> Cells:
-    """From `blocks` of lines, each a row of CSV or empty. `share` tells how much has been read.
+    """Empty rows, totals and footnotes are left out, unless the rows are `streamed`.
 
-    Empty rows, totals and footnotes are left out, unless the rows are `streamed`.
+    `share` tells how much of the file has been read.
     """
-    text, first = next(blocks, pa.array([], pa.string())), (options.skip_rows or 0) + 1
-    head = head_of(text)
-    # R writes no name above its row names. Among commas, one value too many is more often an
-    # unquoted decimal comma, unless the rows start with a quote as R's do.
-    has_row_names = dialect.delimiter != "," or any(line[:1] == '"' for line in head[-2:])
-    rows = [Row(number, dialect.split(line)) for number, line in enumerate(head, first)]
-    layout = Layout(rows, options, has_row_names)
+    first = next(blocks, block_of([], np.zeros(0, int), np.zeros(0, int)))
+    layout = Layout(_rows(head_of(first)), options, has_row_names)
     notes += layout.notes
-    check_shape(0, width := len(layout.header))
-    # In a single column, "" is a gap and not an empty row.
-    content = rf'[^\s"\x{{{ord(dialect.delimiter):x}}}]' if width > 1 else r"\S"
+    width, count = len(layout.header), options.skip_footer
 
-    def batches(text: pa.Array, start: int) -> Iterator[Batch]:
-        empty, footer, count = 0, list[Row](), options.skip_footer
+    def batches(block: pa.Table) -> Iterator[Batch]:
+        empty, subtotals, footer = 0, list[int](), list[Row]()
         for following in chain(blocks, [None]):
-            is_filled = contains(text, content)
-            is_empty_row = ~is_filled
-            is_empty_row[~is_filled] = contains(text.filter(~is_filled), "[^ \r\n]")
+            # In a single column, "" is a gap and not an empty row.
+            is_filled = _is_filled(block, 0) | (width == 1)
+            is_total = is_subtotal(block.columns[2:], options.delimiter) & (count != 0)
             # The last rows wait for the next block: they may be totals or footnotes.
-            tail = np.flatnonzero(is_filled)[-TAIL_ROWS - (count or 0) :].tolist()
-            cut, done = tail[0] if tail else 0, 1.0 if following is None else min(share(), 1.0)
+            tail = np.flatnonzero(is_filled)[-TAIL_ROWS - (count or 0) :]
+            end, done = tail[0] if len(tail) else 0, min(share(), 1.0)
             if following is None:
-                last = [Row(start + place, dialect.split(text[place].as_py())) for place in tail]
+                last = _rows(block.take(tail))
                 kept = max(len(last) - (footer_length(last, layout) if count is None else count), 0)
-                cut, footer = tail[kept - 1] + 1 if kept else 0, last[kept:]
-                empty += is_empty_row[cut:].sum()
-            empty += 0 if streamed else is_empty_row[:cut].sum()
-            if len(taken := np.flatnonzero((is_filled | is_empty_row & streamed)[:cut])):
-                part = text[:cut] if len(taken) == cut else text.take(taken)
-                yield from _parse(part, start + taken, dialect, layout, done)
+                end, done, footer = tail[kept - 1] + 1 if kept else 0, 1.0, last[kept:]
+            rows, block = block[:end], block[end:]
+            is_filled, is_total = is_filled[:end], is_total[:end]
+            _check_lengths(rows, is_filled & ~is_total, layout)
+            subtotals += rows["line"].filter(is_total).to_pylist()
+            if not streamed and not (is_data := is_filled & ~is_total).all():
+                empty += int((~is_filled).sum())
+                rows, is_total = rows.filter(is_data), is_total[is_data]
+            yield from _batches(rows, is_total, width, done)
             if following is not None:
-                text, start = pa.concat_arrays([text[cut:], following]), start + cut
-        if empty:
-            notes.append(f"Skipped {counted(empty, 'empty row')}.")
-        if footer:
-            notes.append(
-                f"Skipped {counted(len(footer), layout.unit)} of totals or notes below the table, "
-                f"from {quoted(' '.join(footer[0].filled))} in {layout.unit} {footer[0].line:,}."
-            )
+                block = pa.concat_tables([block, following], promote_options="default")
         if footer and streamed:
-            text = pa.array([dialect.join((row.cells + [""] * width)[:width]) for row in footer])
-            parts = _parse(text, np.array([row.line for row in footer]), dialect, layout, 1.0)
-            yield from (part._replace(is_footer=True) for part in parts)
+            rows = block.filter(np.isin(block["line"], [row.line for row in footer]))
+            yield from _batches(rows, np.ones(len(rows), bool), width, 1.0)
+        notes.extend(_skipped(empty + len(block) - len(footer), subtotals, footer, layout))
 
-    rest = batches(text[layout.start - first :], layout.start)
-    return Cells(layout.header, rest, layout.options, notes, layout.unit)
-
-
-def _parse(
-    text: pa.Array, lines: Ints, dialect: Dialect, layout: Layout, share: float
-) -> Iterator[Batch]:
-    width, fields, table = len(layout.header), max(layout.fields, len(layout.header)), None
-    with suppress(pa.ArrowInvalid):
-        table = None if dialect.padded else _table(bytes_of(text), dialect, fields)
-    if table is None or any(extra.null_count < len(table) for extra in table.columns[width:]):
-        # Arrow takes rows of one width alone. Evening them out also finds a row that is at fault.
-        rows = map(Row, lines.tolist(), map(dialect.split, text.to_pylist()))
-        table = _table("".join(map(dialect.join, map(layout.fit, rows))).encode(), dialect, width)
-    for part in table.to_batches():
-        yield Batch(part.columns[:width], lines[: len(part)], share)
-        lines = lines[len(part) :]
+    start = np.searchsorted(first["line"], layout.start)
+    return Cells(layout.header, batches(first[start:]), layout.options, notes, layout.unit)
 
 
-def _table(data: bytes, dialect: Dialect, width: int) -> pa.Table:
-    names = [str(place) for place in range(width)]
-    piece = max(PIECE_BYTES_PER_COLUMN * width, 2**21)
-    return arrow_csv.read_csv(
-        pa.BufferReader(data),
-        arrow_csv.ReadOptions(column_names=names, block_size=piece),
-        arrow_csv.ParseOptions(delimiter=dialect.delimiter, newlines_in_values=b'"' in data),
-        arrow_csv.ConvertOptions(
-            column_types=dict.fromkeys(names, pa.string()),
-            null_values=[""],
-            strings_can_be_null=True,
-            check_utf8=False,
-        ),
-    )
+def _rows(block: pa.Table) -> list[Row]:
+    rows = zip(*block.to_pydict().values(), strict=True)
+    return [Row(line, [cell or "" for cell in cells[:length]]) for line, length, *cells in rows]
+
+
+def _is_filled(block: pa.Table, start: int) -> Bools:
+    """Whether each row has any text from the column `start` on."""
+    is_filled = np.zeros(len(block), bool)
+    for column in block.columns[2 + start :]:
+        if not is_filled.all():
+            is_filled[~is_filled] = contains(column.filter(~is_filled), r"\S")
+    return is_filled
+
+
+def _check_lengths(block: pa.Table, is_data: Bools, layout: Layout) -> None:
+    width = len(layout.header)
+    is_ragged = is_data & ((block["length"].to_numpy() < width) | _is_filled(block, width))
+    if is_ragged.any():
+        raise layout.ragged(_rows(block.slice(is_ragged.argmax(), 1))[0])
+
+
+def _batches(block: pa.Table, is_total: Bools, width: int, share: float) -> Iterator[Batch]:
+    """Totals are in batches of their own, so that they can be passed on without a score."""
+    for start, end in pairwise([0, *np.flatnonzero(np.diff(is_total)) + 1, len(block)]):
+        for part in filter(len, block[start:end].to_batches()):
+            lines, _, *columns = part.columns
+            yield Batch(columns[:width], lines.to_numpy(), share, bool(is_total[start]))
+
+
+def _skipped(empty: int, subtotals: list[int], footer: list[Row], layout: Layout) -> Iterator[str]:
+    unit = layout.unit
+    if empty:
+        yield f"Skipped {counted(empty, 'empty row')}."
+    if subtotals:
+        yield f"Skipped {counted(len(subtotals), 'subtotal')}, first in {unit} {subtotals[0]:,}."
+    if footer:
+        yield (
+            f"Skipped {counted(len(footer), unit)} of totals or notes below the table, "
+            f"from {quoted(' '.join(footer[0].filled))} in {unit} {footer[0].line:,}."
+        )

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import count, islice
 from typing import IO
 
+import numpy as np
 import pyarrow as pa
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -13,8 +14,9 @@ from occ_core.data import limits
 from occ_core.data.levels import as_text
 from occ_core.data.options import ReadOptions
 from occ_core.data.reading.cells import Cells, damage_reported
+from occ_core.data.reading.layout import Row
 from occ_core.data.reading.numbers import looks_like_number
-from occ_core.data.reading.records import Dialect, cells_of
+from occ_core.data.reading.records import block_of, cells_of
 from occ_core.data.reading.sheet_xml import Merge, Survey, survey_sheets
 from occ_core.data.wording import counted, listed, quoted
 from occ_core.errors import OccError
@@ -48,11 +50,11 @@ def read_workbook(file: IO[bytes], options: ReadOptions, streamed: bool) -> Cell
             "values, so they are read as gaps. Open the workbook in a spreadsheet and save it."
         )
     options = replace(options, sheet=name, encoding=None, delimiter=None)
-    lines = islice(_lines(sheet, merges, options, notes), options.skip_rows, None)
+    rows = islice(_rows(sheet, merges, options, notes), options.skip_rows, None)
     step = max(10, BLOCK_CELLS // sheet.width)
-    blocks = map(pa.array, iter(lambda: list(islice(lines, step)), []))
+    blocks = map(_block, iter(lambda: list(islice(rows, step)), []))
     shares = count(step / sheet.height, step / sheet.height)  # one for each block
-    return cells_of(blocks, Dialect(), options, notes, streamed, shares.__next__)
+    return cells_of(blocks, options, notes, streamed, shares.__next__)
 
 
 def worksheets(file: IO[bytes]) -> list[str]:
@@ -90,10 +92,10 @@ def _find_table(book: CalamineWorkbook, surveys: dict[str, Survey], names: list[
     return first
 
 
-def _lines(
+def _rows(
     sheet: CalamineSheet, merges: list[Merge], options: ReadOptions, notes: list[str]
-) -> Iterator[str]:
-    """Each row as CSV. A cell that is merged down several rows stands in each of them."""
+) -> Iterator[Row]:
+    """A cell that is merged down several rows stands in each of them."""
     left = sheet.start[1] if sheet.start else 0
     starting, running = defaultdict(list), dict[int, tuple[int, str]]()
     for (top, column), (bottom, _) in merges:
@@ -108,9 +110,17 @@ def _lines(
             for place, (_, text) in running.items():
                 cells[place] = text
         running |= {place: (bottom, cells[place]) for place, bottom in starting.get(number, ())}
-        yield Dialect().join(cells)
+        yield Row(number + 1, cells)
     if copied:
         notes.append(f"Filled {counted(copied, 'cell')} from the merged cell that covers each.")
+
+
+def _block(rows: list[Row]) -> pa.Table:
+    lines, cells = zip(*rows, strict=True)
+    columns = [
+        pa.array([c or None for c in column], pa.string()) for column in zip(*cells, strict=True)
+    ]
+    return block_of(columns, np.array(lines), np.full(len(rows), len(columns)))
 
 
 def _text(cell: object, decimal: str | None) -> str:
