@@ -70,7 +70,8 @@ def _steps(column: pd.Series) -> tuple[pd.Index, Ints]:
     numbers = numbers_in(column)
     values = np.unique(numbers[~np.isnan(numbers)])
     if len(values) > STEPS:
-        values = np.unique(np.linspace(*np.nanquantile(numbers, [TAILS, 1 - TAILS]), STEPS))
+        low, high = np.nanquantile(numbers, [TAILS, 1 - TAILS])
+        values = np.unique(np.linspace(low, high, STEPS))
     nearest = np.where(np.isnan(numbers), -1, np.digitize(numbers, (values[1:] + values[:-1]) / 2))
     return pd.to_datetime(values, unit="D") if column.dtype.kind == "M" else pd.Index(
         values

@@ -58,8 +58,9 @@ def xlsx_writer(file: IO[bytes], header: Sequence[str], like: ReadOptions) -> It
             else None
             for kind in schema.types
         ]
-        for place in np.flatnonzero(formats).tolist():
-            sheet.set_column(place, place, 18)  # a narrower date shows as ####
+        for place, date_format in enumerate(formats):
+            if date_format:
+                sheet.set_column(place, place, 18)  # a narrower date shows as ####
         sheet.write_row(0, 0, header)
         sheet.freeze_panes(1, 0)
         for batch in batches:

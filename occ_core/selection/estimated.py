@@ -95,6 +95,14 @@ class EstimatedOutlook(Outlook):
         if_fair = self._count_above(best_f1 / 2)
         return self._flagging(hedged_count(if_fair, self._look_positive, self.doubt))
 
+    def keeping(self, recall: float) -> Cut:
+        """Flagging nearly every row keeps any recall, but is no answer."""
+        cut, last = super().keeping(recall), self.keeping_held_out(1.0)
+        nearly_all = self.cuts.ppp[self.cuts.place(cut.threshold)] > 1 - self.share.value
+        if nearly_all and cut.threshold < last.threshold and not self.entered_share:
+            return replace(last, goal_met=False)
+        return cut
+
     def cheapest(self, miss_cost: float) -> Cut:
         return self._flagging(self._count_above(1 / (1 + miss_cost)))
 
