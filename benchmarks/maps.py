@@ -30,16 +30,17 @@ def run(data: Path, quick: bool) -> None:
 
 
 def land_cover(scene: Path, scratch: Path, quick: bool) -> Model:
-    """Answers are simulated from the complete land-cover map. Returns the last class's model."""
+    """Answers are simulated from the complete land-cover map. Returns the largest model."""
     with rasterio.open(scene / "strata.tif") as file:
         strata, to_place = file.read(1), ~file.transform
     draws, table = 5 if quick else 25, list[list[Any]]()
+    models = []
     for cover, code in list(COVERS.items())[-1:] if quick else COVERS.items():
         source = occ.sample_scene(scene / "landsat96_polygons.shp", _bands(scene), positive=cover)
         result = occ.search(source.dataset())
         columns, rows = to_place @ tuple(source.rows()[["x", "y"]].to_numpy(float).T)
         answers = np.where(strata[rows.astype(int), columns.astype(int)] == code, 1, -1)
-        model = result.fit()
+        models.append(model := result.fit())
         before, share = _map_f1(model, source, strata == code, scratch)
         held, widths = [], []
         for seed in range(draws):
@@ -56,7 +57,7 @@ def land_cover(scene: Path, scratch: Path, quick: bool) -> Model:
     print(f"North Carolina, with default settings; {draws} draws of 100 checks for the area.\n")
     header = ["class", "F1", "F1 after 100 checks", "area's interval held", "its width ÷ the area"]
     print_table(header, [*table, ["mean", *means]])
-    return model
+    return max(models, key=lambda model: len(model.members))
 
 
 def _bands(scene: Path) -> list[Path]:
