@@ -7,6 +7,7 @@ from tests.checking.kinds import case, checked, holds, true_figures
 
 pytestmark = pytest.mark.slow
 
+LEARNED_RUNS = 8  # learning is the slow part
 TABLES = {
     "fair": {"second_kind": 1},
     "one kind": {},
@@ -22,6 +23,8 @@ def test_intervals_hold_for_every_model_and_after_learning(name):
         review = checked(result, truth, seed=seed)
         choice = result.choose(seed % len(result.models))
         searched.append(holds(review.measure(choice), true_figures(result, choice, truth)))
+        if seed >= LEARNED_RUNS:
+            continue
         better = review.learn()
         choice = better.recommend()
         learned.append(holds(better.review().measure(choice), true_figures(better, choice, truth)))

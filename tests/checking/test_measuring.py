@@ -118,12 +118,15 @@ def test_the_overlap_is_about_the_mean_of_fishers_distribution():
 
 def test_intervals_narrow_about_as_foretold():
     result, _, _, truth = case()
-    review, choice = checked(result, truth), result.recommend()
-    wanted = 0.6 * width(review.measure(choice).recall)
-    assert review.checks_needed(1.0, choice=choice) == 0
-    assert review.checks_needed(1e-9, choice=choice) == 1340
-    answer(review, review.draw(review.checks_needed(wanted, choice=choice)), truth)
-    assert width(review.measure(choice).recall) == pytest.approx(wanted, rel=0.3)
+    choice, reached = result.recommend(), []
+    for seed in reversed(range(7)):  # one review's width depends much on the answers it gets
+        review = checked(result, truth, seed=seed)
+        wanted = 0.6 * width(review.measure(choice).recall)
+        assert review.checks_needed(1.0, choice=choice) == 0
+        assert review.checks_needed(1e-9, choice=choice) == 1340
+        answer(review, review.draw(review.checks_needed(wanted, choice=choice)), truth)
+        reached.append(width(review.measure(choice).recall) / wanted)
+    assert np.median(reached) == pytest.approx(1, abs=0.3)
     recall = review.history(choice).query("figure == 'recall'")
     assert recall["answers"].tolist()[:5] == [0, 25, 50, 75, 100]
     assert width(recall).iloc[0] > width(recall).iloc[4] > width(recall).iloc[5]
