@@ -38,7 +38,7 @@ def read_labels(
     """
     label = None if roles.positives_only else roles.label or _find_label(frame, roles, count)
     if label is None:
-        y = (np.arange(len(frame)) < count).astype(np.int8)
+        y: Ints = (np.arange(len(frame)) < count).astype(np.int8)
         if count < len(frame):
             return roles, y, [f"Positive: the {counted(count, 'row')} of {quoted(name)}."]
         note = f"There is no label column, so all {count:,} rows are positives."
