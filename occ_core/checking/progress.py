@@ -13,6 +13,9 @@ from occ_core.errors import OccError
 FIGURES = "precision", "recall", "share", "missed"
 MOST_STEPS = 12
 PRIOR_WORTH = 20  # the intervals start out about as wide as after this many answers
+# The answers needed grow with this power of the narrowing. Theory says 2, which promised too much
+# on a simulated table whose missed positives score lowest of all.
+EFFORT = 2.5
 
 
 def history(
@@ -31,7 +34,7 @@ def history(
 
 
 def checks_needed(measured: Measured, figure: str, width: float, open_rows: int) -> int:
-    """An interval narrows with the square root of the answers, and closes when no row is open."""
+    """An interval narrows ever more slowly, and closes when no row is open."""
     if figure not in FIGURES:
         raise OccError(f"There is no figure {figure!r}. The figures are: {', '.join(FIGURES)}.")
     if not width > 0:
@@ -41,6 +44,6 @@ def checks_needed(measured: Measured, figure: str, width: float, open_rows: int)
         return 0
     worth = measured.drawn + PRIOR_WORTH
     # The variance is in proportion to 1 / answers − 1 / rows, of which this part may stay.
-    kept, rows = (width / (now.high - now.low)) ** 2, worth + open_rows
+    kept, rows = (width / (now.high - now.low)) ** EFFORT, worth + open_rows
     needed = 1 / (kept * (1 / worth - 1 / rows) + 1 / rows)
     return min(ceil(needed - worth), open_rows)
