@@ -2,6 +2,7 @@
 
 import io
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
@@ -12,12 +13,11 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
-from occ_core.arrays import Ints
 from occ_core.data import limits
 from occ_core.data.options import ReadOptions
 from occ_core.data.reading import records
 from occ_core.data.reading.cells import Cells
-from occ_core.data.reading.quotes import whole_rows
+from occ_core.data.reading.quotes import Rows, whole_rows
 from occ_core.data.reading.separator import find_separator
 from occ_core.data.reading.text import bytes_of
 from occ_core.data.wording import quoted
@@ -44,7 +44,7 @@ def read_delimited(file: IO[bytes], options: ReadOptions, streamed: bool) -> Cel
     options = replace(options, encoding=encoding, delimiter=delimiter)
     is_padded = delimiter == " " or f'{delimiter} "' in start
     rows = whole_rows(chain([first], lines), width, is_padded, options, notes)
-    blocks = (_parse(text, numbers, delimiter, width) for text, numbers in rows)
+    blocks = (_parse(block, delimiter, width) for block in rows)
     # R writes no name above its row names. Among commas, one value too many is more often an
     # unquoted decimal comma, unless the rows start with a quote as R's do.
     has_row_names = delimiter != "," or any(line[:1] == '"' for line in start.splitlines()[-2:])
@@ -75,11 +75,10 @@ def _encoding_of(sample: bytes) -> tuple[str, list[str]]:
         sample, cp_isolation=ENCODINGS, threshold=10, preemptive_behaviour=False
     )
     encoding = next(e for e in ENCODINGS if any(e in fit.could_be_from_charset for fit in fits))
-    if encoding.startswith("utf"):
-        return "utf-8-sig" if sample[:3] == b"\xef\xbb\xbf" else encoding.replace("_", "-"), []
+    if (encoding := encoding.replace("_", "-")) not in ASSUMED:
+        return "utf-8-sig" if sample.startswith(BOM_UTF8) else encoding, []
     words = re.findall(rb"[\w\x80-\xff]+", sample)
     word = max(islice((word for word in words if not word.isascii()), 20), key=len)
-    encoding = encoding.replace("_", "-")
     return encoding, [
         f"{NOT_UNICODE}, so its encoding is assumed to be Western ({encoding}). "
         f"If {quoted(word.decode(encoding))} looks wrong, set the encoding."
@@ -94,28 +93,29 @@ def _lines(file: IO[bytes], encoding: str, skip: int) -> Iterator[pa.Array]:
         start = "".join(islice(lines, skip, skip + 6))
         # Each block costs some time per column, so a wide table is read in larger ones.
         size = records.BLOCK_CHARACTERS * min(1 + len(start) // 2**15, 8)
-        while block := start + text.read(size) + text.readline():
-            yield pa.array(block.encode().splitlines(keepends=True), pa.binary()).view(pa.string())
+        while block := (start + text.read(size) + text.readline()).encode():
+            ends = np.cumsum([0, *map(len, block.splitlines(keepends=True))], dtype=np.int32)
+            yield pa.StringArray.from_buffers(len(ends) - 1, *map(pa.py_buffer, (ends, block)))
             start = ""
     except UnicodeError as error:
         raise OccError(f"The text is not all {encoding}. Set its encoding.", "encoding") from error
     text.detach()  # or it would close the file
 
 
-def _parse(rows: pa.Array, lines: Ints, delimiter: str, width: int) -> pa.Table:
+def _parse(rows: Rows, delimiter: str, width: int) -> pa.Table:
     """Arrow takes rows of one width alone. If it meets others, all are padded to the longest."""
-    table, others = _read(bytes_of(rows), delimiter, width)
-    lengths = np.full(len(rows), width)
+    table, others = _read(bytes_of(rows.text), delimiter, width, rows.may_span)
+    lengths = np.full(len(rows.text), width)
     if others:
-        texts = [row.rstrip("\r\n") for row in rows.to_pylist()]
+        texts = [row.rstrip("\r\n") for row in rows.text.to_pylist()]
         lengths = np.array([others.get(text, width) for text in texts])
-        limits.check_shape(len(rows), width := int(lengths.max()))
+        limits.check_shape(len(rows.text), width := int(lengths.max()))
         padded = (text + delimiter * (width - n) for text, n in zip(texts, lengths, strict=True))
-        table, _ = _read("\n".join(padded).encode(), delimiter, width)
-    return records.block_of(table.columns, lines, lengths)
+        table, _ = _read("\n".join(padded).encode(), delimiter, width, rows.may_span)
+    return records.block_of(table.columns, rows.lines, lengths)
 
 
-def _read(data: bytes, delimiter: str, width: int) -> tuple[pa.Table, dict[str, int]]:
+def _read(data: bytes, mark: str, width: int, may_span: bool) -> tuple[pa.Table, dict[str, int]]:
     """The rows of this width, as text; and the width of each other row."""
     limits.check_shape(0, width)
     names, others = [str(place) for place in range(width)], {}
@@ -129,7 +129,7 @@ def _read(data: bytes, delimiter: str, width: int) -> tuple[pa.Table, dict[str, 
         pa.BufferReader(b"\n" + data),  # Arrow would drop a byte-order mark that came first
         csv.ReadOptions(column_names=names, block_size=piece),
         csv.ParseOptions(
-            delimiter=delimiter, newlines_in_values=b'"' in data, invalid_row_handler=set_aside
+            delimiter=mark, newlines_in_values=may_span, invalid_row_handler=set_aside
         ),
         csv.ConvertOptions(
             column_types=dict.fromkeys(names, pa.string()),

@@ -8,7 +8,7 @@ import pyarrow as pa
 from occ_core.arrays import Bools
 from occ_core.data.reading.layout import Layout, Row, is_value
 from occ_core.data.reading.numbers import parse_numbers, usual_mark
-from occ_core.data.reading.text import contains, is_gap, value_text
+from occ_core.data.reading.text import bytes_of, contains, is_gap, value_text
 
 _AROUND = r"(?:(?:grand|sub|overall|column|all)\W*)?(?:{})s?(?: (?:all|value|général|\(.*\)))?\W*"
 SUMMARY = re.compile(
@@ -21,7 +21,7 @@ SUMMARY = re.compile(
 # These could name a person, a state or a plot, so they need more evidence.
 SHORT_SUMMARY = re.compile(_AROUND.format("min|max|minimum|maximum|sd|std|se|cv|n|count"), re.I)
 NOTE = re.compile(r"[*#†‡©(`¹²³]|\w[).] |[^:=]+(:(\s|$)|=)|(\S+\s+){3}")
-TOTAL = r"(?i)tota+l|summe|\bsum\b|ergebnis|итог|[合小][计計]"
+TOTAL = r"(?i)tota+l|summe|ergebnis|итог|[合小][计計]"
 # Only the first columns are searched for a subtotal's name and for its sums.
 NAME_COLUMNS, SUMMED_COLUMNS = 2, 12
 
@@ -55,12 +55,13 @@ def footer_length(rows: list[Row], layout: Layout) -> int:
 
 def is_subtotal(columns: list[pa.ChunkedArray], delimiter: str | None) -> Bools:
     """The rows that are called a total, and that sum up the rows since the last such row."""
-    is_named = np.any([contains(column, TOTAL) for column in columns[:NAME_COLUMNS]], axis=0)
-    found, rows = np.zeros_like(is_named), np.flatnonzero(is_named)
-    if not len(rows):
+    found, names = np.zeros(len(columns[0]), bool), columns[:NAME_COLUMNS]
+    joined = pa.array([bytes_of(chunk) for column in names for chunk in column.chunks], pa.string())
+    if not contains(joined, TOTAL).any():
         return found
+    rows = np.flatnonzero(np.any([contains(column, TOTAL) for column in names], axis=0))
     texts = [value_text(column.combine_chunks()) for column in columns[:SUMMED_COLUMNS]]
-    decimal, starts = usual_mark(texts, delimiter), np.r_[0, rows[:-1] + 1]
+    decimal, starts = usual_mark(texts, delimiter), np.r_[0, rows + 1][:-1]
     numbers = np.column_stack([parse_numbers(text, decimal) for text in texts])
     with np.errstate(all="ignore"):
         running = np.nancumsum(np.vstack([np.zeros(len(texts)), numbers]), axis=0)

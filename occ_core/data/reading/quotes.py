@@ -1,6 +1,7 @@
 """Telling a quoted value of several lines from a stray quote, which swallows the rows after it."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -15,15 +16,22 @@ from occ_core.errors import OccError
 _QUOTED = '"(?:[^"]|"")*"'
 
 
+class Rows(NamedTuple):
+    text: pa.Array
+    lines: Ints  # on which each row starts
+    may_span: bool  # whether a value may hold a line break; allowing for that is slower
+
+
 def whole_rows(
     blocks: Iterator[pa.Array], width: int, is_padded: bool, options: ReadOptions, notes: list[str]
-) -> Iterator[tuple[pa.Array, Ints]]:
-    """From blocks of lines to rows of standard CSV, with the line on which each starts.
+) -> Iterator[Rows]:
+    """From blocks of lines to rows of standard CSV.
 
     Most rows have `width` values. In a file that `is_padded`, spaces follow the separator.
     """
     mark, first, found = str(options.delimiter), (options.skip_rows or 0) + 1, dict[str, int]()
     escaped, pad, usual = rf"\x{{{ord(mark):x}}}", " " if is_padded else "", width - 1
+    # Patterns for a line whose quotes enclose whole values, and for one that leaves none open.
     unquoted = rf'[^"\r\n{escaped}{pad}][^\r\n{escaped}]*'
     value = rf"{pad and ' *'}(?:{_QUOTED} *|{unquoted})?"
     partly_quoted = rf'{value}|{pad and " *"}"[^"\r\n]*" *{unquoted}'  # as in: "Old Mill" farm
@@ -34,6 +42,7 @@ def whole_rows(
         return np.flatnonzero(odd).tolist()
 
     def line_at(place: int) -> str:
+        """Reads on if the line is in the next block."""
         if place == len(lines) and (more := next(blocks, None)) is not None:
             places.extend(place + odd for odd in odd_lines(more))
             lines.extend(more.to_pylist())
@@ -67,7 +76,8 @@ def whole_rows(
         if is_padded:
             text = pc.replace_substring_regex(text, f"(?:^ +|({escaped}) *|^)({_QUOTED})?", r"\1\2")
         filled = np.flatnonzero(contains(text, "[^ \r\n]"))
-        yield text if len(filled) == len(text) else text.take(filled), first + filled
+        rows = text if len(filled) == len(text) else text.take(filled)
+        yield Rows(rows, first + filled, bool(found))
         first += len(text)
     notes.extend(f"{note}, first on line {line:,}." for note, line in found.items())
 
