@@ -27,6 +27,7 @@ DISTINCT_MODELS = 30  # a search's models are so alike that more of them add lit
 # Folds share training rows, so on pure noise a held-out AUC spreads about this much more widely
 # than that of independent scores.
 SHARED_TRAINING = 1.3
+FEW_INDEPENDENT = 15  # positives; with fewer, beating the luckiest model takes an AUC near 0.8
 # With hidden positives, recall at a strict cut follows the count of flagged rows, which takes a
 # front point's luck off by itself. This much was left at each of `LUCK_LEVELS` in simulations.
 LUCK_LEFT = np.array([0.0, 0.1, 1.0])
@@ -111,10 +112,15 @@ class Ranking:
         single = self.matrix.without_ensembles()  # a blend of lucky ones looks luckier
         auc = self.matrix.curves.auc[single]
         designs = self.matrix.designs(int(single[auc.argmax()]))
-        positives, others = (len(design.scores) / design.effect for design in designs)
-        error = SHARED_TRAINING * np.sqrt((positives + others + 1) / (12 * positives * others))
-        needed = 0.5 + ndtri(1 - 0.05 / min(len(auc), DISTINCT_MODELS)) * error
-        return bool(auc.max() >= min(needed, 0.99))
+        rows = [len(design.scores) for design in designs]
+        worth = [len(design.scores) / design.effect for design in designs]
+        strict = SHARED_TRAINING * ndtri(1 - 0.05 / min(len(auc), DISTINCT_MODELS))
+        lead = strict * _auc_error(*worth)
+        if worth[0] < FEW_INDEPENDENT:
+            # Not even a good model could pass that, so allow for one model's luck only. The
+            # intervals and a finding then say how little so few groups can show.
+            lead = max(strict * _auc_error(*rows), ndtri(0.95) * _auc_error(*worth))
+        return bool(auc.max() >= min(0.5 + lead, 0.99))
 
     def luck(self, model: int) -> Floats:
         """How far a model's held-out TPR flatters it; see `Resamples.luck`.
@@ -223,6 +229,11 @@ class Ranking:
         limits = {1: SAMPLED_POSITIVES, 0: SAMPLED_UNLABELED}
         groups = (rng.permutation(np.flatnonzero(labels == k))[:n] for k, n in limits.items())
         return np.concatenate([np.sort(group) for group in groups])
+
+
+def _auc_error(positives: float, others: float) -> float:
+    """The standard error of the AUC of useless scores (Mann and Whitney, 1947)."""
+    return float(np.sqrt((positives + others + 1) / (12 * positives * others)))
 
 
 def with_ensemble(matrix: ScoreMatrix, bill_of: Callable[[Spec], Bill] | None) -> ScoreMatrix:

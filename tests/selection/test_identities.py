@@ -8,7 +8,8 @@ import pytest
 from occ_core.reporting.summary import readings
 from occ_core.selection.choice import NO_SIGNAL
 from occ_core.selection.goals import GOALS
-from tests.selection.matrices import advisor, noisy_models
+from occ_core.selection.ranking import Ranking
+from tests.selection.matrices import advisor, matrix, noisy_models
 
 ROWS = 1500
 SHARES = [None, 0.03, 0.15, 0.25, 0.6]
@@ -69,3 +70,12 @@ def test_on_pure_noise_the_headline_says_so_and_nothing_else():
         choice = advisor(*noisy_models(rng, positives=30, unlabeled=300, gap=0)[:2]).recommend()
         assert choice.sentence == NO_SIGNAL
         assert readings(choice) == []
+
+
+def test_a_good_model_of_few_polygons_is_not_called_chance():
+    rng = np.random.default_rng(1)
+    y, polygons = np.repeat([1, 0], [200, 2000]), np.r_[np.arange(200) // 50, 4 + np.arange(2000)]
+    scores = np.r_[np.repeat([1.0, 1.5, 1.8, 2.5], 50), rng.normal(size=2000)]
+    grouped = replace(matrix(scores + 0.1 * rng.normal(size=(30, 2200)), y), groups=polygons)
+    assert Ranking(grouped).beats_chance
+    assert not Ranking(replace(grouped, scores=grouped.scores - 1.6 * y)).beats_chance
