@@ -28,7 +28,8 @@ class Sample:
 
 
 def draw_sample(dataset: Dataset, settings: Settings, width: int) -> tuple[Sample, list[str]]:
-    preset, rng = PRESETS[settings.preset], np.random.default_rng(settings.seed)
+    # Not the bare seed: a table that was simulated with it would be sampled by its own classes.
+    preset, rng = PRESETS[settings.preset], np.random.default_rng([settings.seed, 2])
     reserved, set_aside = _reserve(dataset, settings.reserve, rng)
     available = np.flatnonzero(~np.isin(np.arange(len(dataset.y)), set_aside))
     if (positives := int((dataset.y[available] > 0).sum())) < MIN_POSITIVES:

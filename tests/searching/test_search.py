@@ -8,6 +8,7 @@ from sklearn.svm import SVC
 
 import occ_core as occ
 from occ_core.data.dataset import Dataset
+from occ_core.numerics import single_precision
 from occ_core.searching import sampling
 from occ_core.searching.plan import make_plan
 from occ_core.searching.result import SearchResult
@@ -299,10 +300,13 @@ def test_unlabeled_rows_that_are_all_negative_are_noticed():
     assert [finding.kind for finding in found.findings] == ["few_hidden"]
 
 
-def test_svms_scored_together_score_as_they_do_alone():
+def test_svms_scored_together_score_as_they_do_alone(monkeypatch):
     X, y, _ = blobs()
     X = np.ascontiguousarray(X / X.std())
     settings = [(0.3, 1.0), (2.0, 0.1), (0.3, 10.0)]
     svms = [occ.make("biased_svm", gamma=g, c_unlabeled=c).fit(X, y) for g, c in settings]
+    fast = svms[0].score_fitted(svms, X)
+    monkeypatch.setattr(single_precision, "_MOST_COLUMNS", 0)  # so sums are in double precision
     alone = [svm.score_samples(X) for svm in svms]
     np.testing.assert_allclose(svms[0].score_fitted(svms, X), alone, atol=1e-9)
+    np.testing.assert_allclose(fast, alone, atol=1e-4)
