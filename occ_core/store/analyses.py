@@ -231,7 +231,9 @@ class Store:
         if result.answers:
             self.answer_log(analysis_id).adopt(result.answers)
         self.folder(analysis_id).write_result(number, replace(result.record, answers=()))
-        self.queue.end(self.searches(analysis_id)[number - 1], "done", len(result.matrix.specs))
+        search = self.search(analysis_id, number)
+        assert search is not None
+        self.queue.end(search, "done", len(result.matrix.specs))
         return number
 
     def save_view(self, analysis_id: str, number: int, view: View) -> None:

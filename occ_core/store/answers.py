@@ -64,8 +64,11 @@ class AnswerLog:
             insert_answers(connection, self._analysis.id, map(SavedAnswer, dealt))
         return dealt[0].round
 
-    def save(self, replies: Sequence[Reply]) -> Counter[Outcome]:
-        """Keep a sheet's answers, all or none. Rows that were never dealt count as picked."""
+    def save(self, replies: Sequence[Reply], clear_notes: bool = False) -> Counter[Outcome]:
+        """Keep a sheet's answers, all or none. Rows that were never dealt count as picked.
+
+        A reply without a note keeps the earlier one, unless it is to `clear_notes`.
+        """
         outcomes = Counter[Outcome]()
         with self._changing() as connection:
             known = self._by_row(connection)
@@ -75,7 +78,8 @@ class AnswerLog:
                     known[reply.row] = SavedAnswer(Answer(reply.row, None, new_round))
                     insert_answers(connection, self._analysis.id, [known[reply.row]])
                 before = known[reply.row]
-                reply = replace(reply, note=reply.note or before.note)
+                if not (reply.note or clear_notes):
+                    reply = replace(reply, note=before.note)
                 outcomes[self._write(connection, before, reply)] += 1
         return outcomes
 

@@ -66,6 +66,10 @@ def import_analysis(store: Store, file: Path | bytes) -> str:
         name = str(state["name"])
         if len(results) < len(found) or any(choice.search not in results for choice in choices):
             raise ValueError("Searches and choices do not match.")
+        for search, _ in found:
+            origin = search.request.get("base", search.request.get("learned_from"))
+            if origin is not None and not (origin in results and origin < search.number):
+                raise ValueError("A search starts from none of the earlier ones.")
     except (OccError, MemoryError):
         raise
     except Exception as error:

@@ -151,3 +151,28 @@ def test_a_result_from_the_library_brings_its_answers(analysis):
     review.answer(review.draw(20), np.resize([1, -1], 20))
     store.save_result(analysis, review.learn())
     assert store.answer_log(analysis).answers() == review.answers
+
+
+def test_a_copy_that_left_out_a_cancelled_search_can_learn(analysis):
+    store = Store(user=ADA)
+    first = store.result(analysis)
+    store.cancel(analysis, store.submit(analysis, first.record.settings))
+    store.save_result(analysis, first)
+    answer_truly(store, analysis, 30)
+    copy = store.copy(analysis)
+    assert learn(store, store.search(copy)) == 4
+    assert [(each.number, each.state) for each in store.searches(copy)] == [
+        (1, "done"),
+        (3, "done"),
+        (4, "done"),
+    ]
+
+
+def test_a_blank_note_clears_the_earlier_one_only_when_asked(analysis):
+    store = Store(user=ADA)
+    log, row = store.answer_log(analysis), int(np.argmin(store.dataset(analysis).y))
+    log.save([Reply(row, 1, "Seen twice")])
+    log.save([Reply(row, -1)])
+    assert log.saved()[0].note == "Seen twice"
+    log.save([Reply(row, -1)], clear_notes=True)
+    assert log.saved()[0].note == ""

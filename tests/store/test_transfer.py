@@ -61,6 +61,10 @@ DAMAGE = {
     "an array for a view": lambda state: _search(state).update(view={"model": np.zeros(2)}),
     "an endless time": lambda state: _search(state).update(queued=1e300),
     "a choice of no search": lambda state: state["choices"][0].update(search=7),
+    "a search that extends itself": lambda state: _search(state).update(
+        request={"base": 1, "grid": {}}
+    ),
+    "learning from no search": lambda state: _search(state)["request"].update(learned_from=7),
     "a choice twice": lambda state: state["choices"].append(state["choices"][0]),
     "a path for a file": lambda state: state["source"]["file"].update(data="rows.csv"),
 }

@@ -32,7 +32,7 @@ def answers_panel(current: CurrentResult, may_answer: bool) -> None:
         st.session_state[_CORRECTIONS] = st.session_state.get(_CORRECTIONS, 0) + 1
         edits = st.session_state[key]["edited_rows"].items()
         replies = [_corrected(saved[line], cells) for line, cells in edits]
-        if current.answer_log.save(replies)["refused"]:
+        if current.answer_log.save(replies, clear_notes=True)["refused"]:
             st.toast("Someone else gave this answer, so only they or the owner can change it.")
 
     table = _answer_table(saved)
@@ -61,7 +61,7 @@ def answers_panel(current: CurrentResult, may_answer: bool) -> None:
 
 def _corrected(saved: SavedAnswer, cells: dict[str, str]) -> Reply:
     verdict = _VERDICTS.get(cells.get("answer", ""), saved.answer.verdict)
-    return Reply(saved.answer.row, verdict, cells.get("note") or "")
+    return Reply(saved.answer.row, verdict, cells.get("note", saved.note) or "")
 
 
 @downloadable
