@@ -8,6 +8,7 @@ import pandas as pd
 from scipy.stats import false_discovery_control, hypergeom, mannwhitneyu
 
 from occ_core.checking.outlook import MeasuredOutlook
+from occ_core.data.frames import with_blank_gaps
 from occ_core.selection.estimate import Estimate, proportion
 
 # A loose cut finds nearly all positives, biased or not. So cuts that keep these shares of the
@@ -55,6 +56,8 @@ def contradicting_cut(
 
 def differences(labeled: pd.DataFrame, missed: pd.DataFrame) -> list[Difference]:
     """The columns in which the two groups of rows differ by more than luck."""
+    both = with_blank_gaps(pd.concat([labeled, missed], ignore_index=True))
+    labeled, missed = both.iloc[: len(labeled)], both.iloc[len(labeled) :]
     tested = [
         test(str(name), labeled[name].dropna(), missed[name].dropna())
         for name, column in labeled.items()

@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from occ_core.arrays import Floats
+from occ_core.data.gaps import with_gaps
 from occ_core.data.names import find_columns, unique_names
 from occ_core.data.wording import counted, listed
 from occ_core.errors import OccError
@@ -58,6 +59,13 @@ def replace_columns(frame: pd.DataFrame, columns: Mapping[str, Any]) -> pd.DataF
         return frame
     new = pd.DataFrame(columns).set_axis(frame.index)
     return pd.concat([frame.drop(columns=new.columns), new], axis=1)[frame.columns]
+
+
+def with_blank_gaps(frame: pd.DataFrame) -> pd.DataFrame:
+    """With NaN for no-data codes and infinities, which a dataset keeps as they were written."""
+    numbers = frame.select_dtypes("float")
+    values = with_gaps(numbers_of(numbers))
+    return replace_columns(frame, dict(zip(numbers.columns, values.T, strict=True)))
 
 
 def numbers_of(frame: pd.DataFrame) -> Floats:

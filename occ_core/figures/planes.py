@@ -11,6 +11,7 @@ from scipy.spatial import KDTree
 from sklearn.utils.extmath import randomized_svd
 
 from occ_core.arrays import Floats, Ints
+from occ_core.data.frames import with_blank_gaps
 from occ_core.errors import OccError
 from occ_core.figures.thinning import sample
 
@@ -70,7 +71,7 @@ def plane_of(X: ArrayLike, y: ArrayLike | None = None, columns: Sequence[str] = 
     labels = np.ones(len(table), np.int8) if y is None else np.asarray(y)
     rows = np.concatenate([sample(np.flatnonzero(labels == k), n) for k, n in DRAWN.items()])
     drawn, labels = table.iloc[rows].reset_index(drop=True), labels[rows]
-    drawn = drawn.replace([np.inf, -np.inf], np.nan)
+    drawn = with_blank_gaps(drawn)
     numeric = [name for name, kind in drawn.dtypes.items() if _is_numeric(kind)]
     is_overview = not columns and drawn.shape[1] > 2
     # A slice would hold each category at the positives' commonest value, where nearly everything

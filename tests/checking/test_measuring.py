@@ -158,6 +158,13 @@ def test_differences_take_dates_gaps_and_constant_columns():
     assert (found.column, found.labeled.year, found.missed.year) == ("day", 2020, 2021)
 
 
+def test_a_no_data_code_is_no_typical_value_of_the_missed_rows():
+    labeled = pd.DataFrame({"depth": np.linspace(1, 2, 40)})
+    missed = pd.DataFrame({"depth": [-9999.0] * 12 + [5.0, 6.0, 7.0] * 2})
+    (found,) = differences(labeled, missed)
+    assert found.missed == 6
+
+
 @pytest.mark.parametrize("verdict", [1, -1])
 def test_tied_scores_and_one_sided_answers_give_sound_figures(verdict):
     X = pd.DataFrame({"a": np.arange(200) % 2, "b": np.arange(200) % 3 == 0}, dtype=float)

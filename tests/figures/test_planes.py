@@ -86,3 +86,13 @@ def test_a_thinned_cloud_keeps_its_lone_points():
 def test_an_unknown_column_is_named(table):
     with pytest.raises(OccError, match="'nope'"):
         figures.plane_of(*table, ["a", "nope"])
+
+
+@pytest.mark.parametrize("columns", [(), ("a", "b")])
+def test_a_no_data_code_is_drawn_as_any_other_gap(table, columns):
+    X, y = table
+    coded, blank = (
+        figures.plane_of(X.assign(a=X["a"].mask(X.index % 20 == 0, gap)), y, columns)
+        for gap in (-9999.0, np.nan)
+    )
+    np.testing.assert_array_equal(coded.points, blank.points)
