@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from occ_core.store.answers import MAY_NOT_ANSWER
 from occ_core.store.rounds import NOTHING_TO_CHECK
 from occ_core.ui.answer import answer_card, go_button, result_page
 from occ_core.ui.check.answer_list import answers_panel
@@ -23,7 +24,7 @@ with rows:
     if may_answer:
         round_panel(current)
     else:
-        st.info("The owner has not let readers answer. Ask them, or make your own copy.")
+        st.info(MAY_NOT_ANSWER)
     progress_panel(current)
 with results:
     with st.container():  # or the card would stretch to the height of the other column

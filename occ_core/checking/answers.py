@@ -56,6 +56,10 @@ def require_unlabeled(rows: Iterable[int], y: Ints) -> None:
         seen.add(row)
 
 
+def next_round(answers: Iterable[Answer]) -> int:
+    return 1 + max((answer.round for answer in answers), default=0)
+
+
 def keep_answers(scored: pd.DataFrame, answers: Sequence[Answer]) -> pd.DataFrame:
     """Overrule the model, in place, in the rows of `scored` that were answered yes or no."""
     decided = [answer for answer in answers if answer.is_decided]

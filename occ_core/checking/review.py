@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from occ_core.arrays import Ints
 from occ_core.checking import progress, sheets
-from occ_core.checking.answers import VERDICTS, YES, Answer, require_unlabeled
+from occ_core.checking.answers import VERDICTS, YES, Answer, next_round, require_unlabeled
 from occ_core.checking.contradiction import MOST, Contradiction, contradicting_cut, differences
 from occ_core.checking.drawing import draw_round
 from occ_core.checking.outlook import Measured, MeasuredOutlook
@@ -77,7 +77,7 @@ class Review(Generic[Result]):
         """Deal a round of unlabeled rows, or as many as are left. No row is dealt twice."""
         if not isinstance(count, Integral) or count < 1:
             raise OccError("The number of rows to draw must be a whole number of 1 or more.")
-        population, number = self._population, self._next_round()
+        population, number = self._population, next_round(self.answers)
         free = ~np.isin(population.rows, list(self._answers))
         rng = np.random.default_rng([self._seed, number, len(self._answers)])
         places, chances = draw_round(self._posterior(), population.scores, free, count, rng)
@@ -102,7 +102,7 @@ class Review(Generic[Result]):
                 "An answer is 1 for a positive, -1 for a negative or 0 for cannot tell. "
                 "For an array of True and False, pass np.where(array, 1, -1)."
             )
-        number, chance = self._next_round(), 1 / self._start.dataset.unlabeled
+        number, chance = next_round(self.answers), 1 / self._start.dataset.unlabeled
         for row, verdict in zip(positions, said.astype(int).tolist(), strict=True):
             new = Answer(row, None, number, chance if at_random else None)
             self._answers[row] = replace(self._answers.get(row, new), verdict=verdict)
@@ -205,9 +205,6 @@ class Review(Generic[Result]):
         if table is not None and len(table) != len(X):
             raise OccError(f"The table has {len(table):,} rows, but X has {len(X):,}.")
         return X if table is None else table
-
-    def _next_round(self) -> int:
-        return 1 + max((answer.round for answer in self.answers), default=0)
 
     def _positions(self, rows: ArrayLike) -> list[int]:
         given = np.atleast_1d(rows)

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
+from occ_core.data.levels import loose
 from occ_core.data.wording import listed
 from occ_core.errors import OccError
 
@@ -26,6 +27,11 @@ def unique_names(names: Sequence[str]) -> list[str]:
         taken.add(name)
         unique.append(name)
     return unique
+
+
+def natural_order(name: str) -> list[str]:
+    """A sort key that puts x2 before x10, and minds letter case last."""
+    return [re.sub(r"\d+", lambda digits: digits[0].zfill(20), loose(name)), name]
 
 
 def words_of(name: str) -> list[str]:

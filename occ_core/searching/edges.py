@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
-from occ_core.errors import OccError
 from occ_core.models.catalogue import method_named
 from occ_core.models.catalogue.entry import SCALING, Parameter
 from occ_core.models.spec import Spec
@@ -88,11 +87,4 @@ def _step(parameter: Parameter, start: float, end: float, times: float) -> float
 
 
 def _allowed(parameter: Parameter, values: list[float]) -> list[float]:
-    allowed = []
-    for value in dict.fromkeys(values):
-        try:
-            parameter.check(value)
-            allowed.append(value)
-        except OccError:
-            continue
-    return allowed
+    return [value for value in dict.fromkeys(values) if parameter.allows(value)]

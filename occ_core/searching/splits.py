@@ -1,6 +1,5 @@
 """The rows of a search as its tasks see them: split into folds, and prepared inside each."""
 
-import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -11,7 +10,7 @@ from occ_core.arrays import Bools, Floats, Ints
 from occ_core.data.dataset import Dataset
 from occ_core.data.dependence.arrangement import numbered_apart
 from occ_core.data.encoding import Encoder
-from occ_core.data.levels import loose
+from occ_core.data.names import natural_order
 from occ_core.data.scaling import Scaler
 from occ_core.errors import OccError
 from occ_core.models.catalogue import method_named
@@ -71,7 +70,7 @@ class SearchData:
             prototypes = np.where(prototypes < 0, -1, position[prototypes])
         part = dataset.take(sample.rows)
         # By name, so that the order of a file's columns cannot change a seeded model.
-        names = sorted(part.features, key=_natural_order) if prototypes is None else part.features
+        names = sorted(part.features, key=natural_order) if prototypes is None else part.features
         return cls(part.X[names], part.y, sample.folds, prototypes, seed, part.groups)
 
     @cached_property
@@ -164,8 +163,3 @@ class SearchData:
                 self._distances[key] = typical_squared_distance(rows)
         positives, unlabeled, negatives = (int((y == label).sum()) for label in (1, 0, -1))
         return Scale(positives, unlabeled, negatives, self.width, self._distances[key])
-
-
-def _natural_order(name: str) -> list[str]:
-    """A sort key that puts x2 before x10, and minds letter case last."""
-    return [re.sub(r"\d+", lambda digits: digits[0].zfill(20), loose(name)), name]

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Literal
 from weakref import WeakKeyDictionary
 
-from occ_core.checking.answers import Answer
+from occ_core.checking.answers import Answer, next_round
 from occ_core.checking.sheets import Reply
 from occ_core.errors import OccError
 from occ_core.searching.result import SearchResult
@@ -26,6 +26,7 @@ Dealer = Callable[[list[Answer]], Sequence[Answer]]
 # For each stored result in memory: a revision of the answers, and the result with those, if any.
 _latest = WeakKeyDictionary[SearchResult, tuple[int, SearchResult | None]]()
 
+MAY_NOT_ANSWER = "The owner has not let readers answer. Ask them, or make your own copy."
 _ALL = "SELECT * FROM answers WHERE analysis = ? ORDER BY id"
 _ROUND = "analysis = ? AND round = ?"
 
@@ -72,7 +73,7 @@ class AnswerLog:
         outcomes = Counter[Outcome]()
         with self._changing() as connection:
             known = self._by_row(connection)
-            new_round = 1 + _last_round(known)
+            new_round = next_round(saved.answer for saved in known.values())
             for reply in replies:
                 if reply.row not in known:
                     known[reply.row] = SavedAnswer(Answer(reply.row, None, new_round))
@@ -87,7 +88,7 @@ class AnswerLog:
         """Keep those answers of a library's review that are not here yet, as later rounds."""
         with self._changing() as connection:
             known = self._by_row(connection)
-            last = _last_round(known)
+            last = next_round(saved.answer for saved in known.values()) - 1
             new = [replace(a, round=last + a.round) for a in answers if a.row not in known]
             insert_answers(connection, self._analysis.id, map(SavedAnswer, new))
 
@@ -152,7 +153,7 @@ class AnswerLog:
 
     def _require_right(self) -> None:
         if not self._analysis.may_answer:
-            raise OccError("The owner has not let readers answer. Ask them, or make your own copy.")
+            raise OccError(MAY_NOT_ANSWER)
 
     @contextmanager
     def _changing(self) -> Iterator[sqlite3.Connection]:
@@ -174,10 +175,6 @@ def insert_answers(
         "(NULL, :analysis, :row, :verdict, :round, :chance, :note, :who, :answered)",
         ({"analysis": analysis_id, **vars(saved), **vars(saved.answer)} for saved in answers),
     )
-
-
-def _last_round(known: dict[int, SavedAnswer]) -> int:
-    return max((saved.answer.round for saved in known.values()), default=0)
 
 
 def _saved_of(row: sqlite3.Row) -> SavedAnswer:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from occ_core.arrays import State
 from occ_core.checking.answers import Answer
+from occ_core.data.wording import duration
 
 # Model, threshold, goal and filters, as the dashboard names them: JSON values by name.
 View = dict[str, Any]
@@ -86,8 +87,7 @@ class Status:
                 "them, which can take a minute or two."
             )
         if self.state == "running" and self.seconds_left is not None:
-            left = max(self.seconds_left, 1)
-            time = f"{left:.0f} s" if left < 100 else f"{left / 60:.0f} min"
+            time = duration(self.seconds_left)
             return f"Searching: {self.share_done:.0%} done, about {time} left."
         return {
             "queued": "Starting.",

@@ -4,7 +4,7 @@ from threading import Lock
 
 import numpy as np
 
-from occ_core.checking.answers import Answer
+from occ_core.checking.answers import Answer, next_round
 from occ_core.checking.sheets import Reply
 from occ_core.errors import OccError
 from occ_core.searching.result import SearchResult
@@ -37,7 +37,7 @@ def deal_top(log: AnswerLog, result: SearchResult, choice: Choice, count: int) -
     unlabeled = best_first[result.dataset.y[best_first] == 0]
 
     def dealer(answers: list[Answer]) -> list[Answer]:
-        number = 1 + max((answer.round for answer in answers), default=0)
+        number = next_round(answers)
         free = unlabeled[~np.isin(unlabeled, [answer.row for answer in answers])]
         return [Answer(row, None, number) for row in free[:count].tolist()]
 

@@ -110,9 +110,4 @@ def _ladder(parameter: Parameter, numbers: list[float]) -> list[Any]:
         high = parameter.high if parameter.high <= 1 else max(sizes) * 3
         steps = np.linspace(low, high, SLIDER_STEPS)
     rounded = [round(step) if parameter.kind is int else float(f"{step:.2g}") for step in steps]
-    return [
-        value
-        for value in rounded
-        if parameter.low <= value <= parameter.high
-        and not (parameter.above_low and value == parameter.low)
-    ]
+    return [value for value in rounded if parameter.allows(value)]

@@ -1,11 +1,11 @@
 """Asking for GeoTIFFs: as uploads, or on the user's own computer by their paths."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 
 import streamlit as st
 
+from occ_core.data.names import natural_order
 from occ_core.errors import OccError
 from occ_core.geo.source import Raster
 from occ_core.hosting.access import LocalAccess, current_access
@@ -25,7 +25,9 @@ def rasters_input(
 
     def use_uploads() -> None:
         # They arrive in no certain order. This one puts B2 before B10.
-        files = sorted(st.session_state[f"{key}-files"] or [], key=lambda file: _padded(file.name))
+        files = sorted(
+            st.session_state[f"{key}-files"] or [], key=lambda file: natural_order(file.name)
+        )
         files = [file for file in files if not file.name.lower().endswith(SIDE_FILES)]
         change((*(Raster(file.name, file.getvalue()) for file in files), *named))
 
@@ -61,7 +63,3 @@ def rasters_input(
         )
         if refusal := st.session_state.pop(f"{key}-refusal", None):
             st.error(refusal)
-
-
-def _padded(name: str) -> str:
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name.casefold())

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from occ_core.data.dataset import Dataset
-from occ_core.data.wording import counted
+from occ_core.data.wording import counted, duration
 from occ_core.errors import OccError
 from occ_core.models.catalogue import METHODS
 from occ_core.models.catalogue.entry import SCALING, SEED, Method, Params
@@ -33,10 +33,8 @@ class Outline:
 
     def cost(self, settings: Settings) -> str:
         models = sum(map(len, self.grid.values()))
-        seconds = max(self.seconds, 1)
-        time = f"{seconds:.0f} s" if seconds < 100 else f"{seconds / 60:.0f} min"
         fits = f"{self.fits:,} fits on {self.fits // models} folds"
-        line = f"{counted(models, 'model')} · {fits} · roughly {time}"
+        line = f"{counted(models, 'model')} · {fits} · roughly {duration(self.seconds)}"
         is_preset = settings == Settings(settings.preset)
         return line if is_preset else f"{line} · as changed under Methods and settings"
 
