@@ -4,7 +4,7 @@ import json
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -19,6 +19,7 @@ from occ_core.applying.drift import Drift
 from occ_core.applying.model import Model
 from occ_core.applying.verdicts import COLUMNS, OUTSIDE, STATUSES
 from occ_core.arrays import Bools, Floats
+from occ_core.data.reading.numbers import codes_among
 from occ_core.data.wording import quoted
 from occ_core.errors import OccError
 from occ_core.geo.building import Paths, area_of_interest, rasters_at, scene_of
@@ -76,7 +77,8 @@ class Mapper:
             stack = scene_of(scene.given)
             interest = area_of_interest(scene.given, stack.grid)
         else:
-            stack, interest = Scene.of(scene, _no_data_codes(model)), None
+            codes = codes_among(model.profile["options"]["missing"] or ())
+            stack, interest = Scene.of(scene, codes), None
         if "date" in model.encoder.kinds:
             raise OccError("This model uses a column of dates, which a raster cannot hold.")
         matched = match_bands(model.features, stack.names, bands)
@@ -249,12 +251,3 @@ def _scoring(model: Model, scheduler: str | None) -> Iterator[ScoreParts]:
             return scored
 
         yield score
-
-
-def _no_data_codes(model: Model) -> list[float]:
-    """The numbers among what the user called no data in training."""
-    codes = []
-    for text in model.profile["options"]["missing"] or ():
-        with suppress(ValueError):
-            codes.append(float(text))
-    return codes

@@ -15,8 +15,7 @@ from occ_core.arrays import Floats, Ints
 from occ_core.data.dataset import Dataset
 from occ_core.errors import OccError
 from occ_core.geo.grid import Grid, rows_and_columns
-from occ_core.geo.point_tables import are_degrees
-from occ_core.geo.projection import LONGITUDE_LATITUDE
+from occ_core.geo.point_tables import crs_of_rows
 from occ_core.geo.scene import Scene
 
 VIEW_PIXELS = 1_000_000  # about those of a browser window
@@ -134,16 +133,14 @@ class Points:
             raise OccError("No row has coordinates.")
         points = dataset.coordinates[rows]
         low, high = points.min(axis=0), points.max(axis=0)
-        in_degrees = (
-            are_degrees(dataset.roles.coordinates or ()) and np.abs(points[:, 1]).max() <= 90
-        )
+        crs = crs_of_rows(dataset)
         # A degree of longitude is shorter than one of latitude.
-        squeeze = max(np.cos(np.radians((low[1] + high[1]) / 2)), 0.1) if in_degrees else 1.0
+        squeeze = max(np.cos(np.radians((low[1] + high[1]) / 2)), 0.1) if crs else 1.0
         extent = (high - low) * (squeeze, 1)
         side = float(extent.max() or 1) / POINT_GRID
         transform = from_origin(low[0], high[1], side / squeeze, side)
         width, height = (extent / side + 1).astype(int).tolist()
-        grid = Grid(LONGITUDE_LATITUDE if in_degrees else None, transform, width, height)
+        grid = Grid(crs, transform, width, height)
         rows = _thinned(rows, POINTS_SHOWN)
         return cls(grid, rows, grid.places(dataset.coordinates[rows]))
 

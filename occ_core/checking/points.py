@@ -10,8 +10,8 @@ from occ_core.checking.sheets import ANSWER, NOTE, WORDS, Reply
 from occ_core.data.dataset import Dataset
 from occ_core.data.source import Source
 from occ_core.geo.point_files import write_points
-from occ_core.geo.point_tables import are_degrees
-from occ_core.geo.projection import LONGITUDE_LATITUDE, crs_from_file
+from occ_core.geo.point_tables import crs_of_rows
+from occ_core.geo.projection import crs_from_file
 from occ_core.geo.source import MapSource
 
 FEATURES_WRITTEN = 10  # enough to tell, when the file comes back, that it is of this analysis
@@ -39,5 +39,5 @@ def write_round_points(
     if isinstance(source, MapSource):
         crs = crs_from_file(source.crs, source.name)
     else:
-        crs = LONGITUDE_LATITUDE if are_degrees(dataset.roles.coordinates or ()) else None
+        crs = crs_of_rows(dataset)
     write_points(path, table, dataset.coordinates[rows], crs)

@@ -16,6 +16,7 @@ from occ_core.figures.theme import (
     UNLABELED,
     faded,
     literal,
+    names_down,
     themed,
 )
 
@@ -25,12 +26,11 @@ REASONS_SHOWN = 8
 def reasons_figure(reasons: pd.DataFrame) -> go.Figure:
     """The top of `reasons_of_row`, as bars that raise or lower the score."""
     top = reasons.head(REASONS_SHOWN)
-    places = list(range(len(top)))
     bars = {
         "type": "bar",
         "orientation": "h",
         "x": top["contribution"],
-        "y": places,
+        "y": list(range(len(top))),
         "marker": {"color": np.where(top["contribution"] > 0, POSITIVE, NEGATIVE)},
         "hovertemplate": "%{x:+.3g}<extra></extra>",
     }
@@ -43,7 +43,7 @@ def reasons_figure(reasons: pd.DataFrame) -> go.Figure:
         [bars],
         100 + 40 * len(top),
         xaxis={"title": "← lowers the score · raises it →", "zeroline": True},
-        yaxis={"tickvals": places, "ticktext": labels, "autorange": "reversed", "showgrid": False},
+        yaxis=names_down(labels),
     )
 
 

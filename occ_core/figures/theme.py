@@ -58,6 +58,12 @@ _TEMPLATE = go.layout.Template(
 )
 
 
+def names_down(names: list[str]) -> dict[str, Any]:
+    """The y axis for bars at 0, 1, ..., with the first on top. The names must be `literal`."""
+    places = list(range(len(names)))
+    return {"tickvals": places, "ticktext": names, "autorange": "reversed", "showgrid": False}
+
+
 def themed(traces: list[dict[str, Any]], height: int, **layout: Any) -> go.Figure:
     """A figure in the common look. Its traces are drawn as SVG, which needs no WebGL."""
     return go.Figure(traces, {"template": _TEMPLATE, "height": height, **layout})

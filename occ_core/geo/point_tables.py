@@ -7,6 +7,7 @@ import pandas as pd
 import shapely
 from rasterio.crs import CRS
 
+from occ_core.data.dataset import Dataset
 from occ_core.data.frames import kind_of, numbers_of
 from occ_core.data.gaps import with_gaps
 from occ_core.data.names import find_columns, words_of
@@ -56,6 +57,14 @@ def points_of(
 def are_degrees(names: Sequence[str]) -> bool:
     """Whether both columns are named as longitude and latitude are."""
     return bool(names) and all(_named([name], LONGITUDES + LATITUDES) for name in names)
+
+
+def crs_of_rows(dataset: Dataset) -> CRS | None:
+    """Longitude and latitude, if a table's coordinates are named so and could be degrees."""
+    assert dataset.coordinates is not None
+    could_be = not (np.abs(dataset.coordinates[:, 1]) > 90).any()
+    is_named = are_degrees(dataset.roles.coordinates or ())
+    return LONGITUDE_LATITUDE if is_named and could_be else None
 
 
 def _coordinate_columns(table: Table) -> tuple[str, str]:

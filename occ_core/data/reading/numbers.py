@@ -103,5 +103,10 @@ def without_codes(values: Floats, missing: Sequence[str]) -> Floats:
     """NaN for the user's own no-data codes, however the file spells them."""
     if not missing:
         return values
-    codes = parse_numbers(pa.array(missing, pa.string()), ".")
-    return np.where(np.isin(values, codes), np.nan, values)
+    return np.where(np.isin(values, codes_among(missing)), np.nan, values)
+
+
+def codes_among(missing: Sequence[str]) -> list[float]:
+    """The numbers among the user's spellings of no data."""
+    codes = parse_numbers(pa.array(missing, pa.string()), ".") if missing else np.empty(0)
+    return list(codes[~np.isnan(codes)].tolist())

@@ -6,14 +6,24 @@ from occ_core import figures
 from occ_core.data.dataset import Dataset
 from occ_core.data.reading.delimited import NOT_UNICODE
 from occ_core.ui.charts import chart
-from occ_core.ui.data.draft import Draft
+from occ_core.ui.data.draft import Draft, save_and_search
 from occ_core.ui.text import help_for, plain
 
 PREVIEW_ROWS = 200
 PREVIEW_COLUMNS = 60
 
 
-def counts(dataset: Dataset) -> None:
+def counts_and_continue(draft: Draft, dataset: Dataset, is_ready: bool = True) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", border=True):
+        _counts(dataset)
+        is_changed = draft.saved is not None and draft.is_new
+        label = "Continue as a new analysis" if is_changed else "Continue to Search"
+        icon = ":material/arrow_forward:"
+        if st.button(label, key="continue", type="primary", icon=icon, disabled=not is_ready):
+            save_and_search(draft)
+
+
+def _counts(dataset: Dataset) -> None:
     st.metric("Positives", f"{dataset.positives:,}", help=help_for("positive"))
     st.metric("Unlabeled rows", f"{dataset.unlabeled:,}", help=help_for("unlabeled"))
     if dataset.negatives:

@@ -12,7 +12,7 @@ from occ_core.data.wording import quoted
 from occ_core.errors import OccError
 from occ_core.ui.data import preview
 from occ_core.ui.data.columns import choose_columns, column_table
-from occ_core.ui.data.draft import Draft, save_and_search
+from occ_core.ui.data.draft import Draft
 from occ_core.ui.data.folds import choose_folds, fold_summary
 from occ_core.ui.data.labels import choose_labels
 from occ_core.ui.data.questions import Questions
@@ -108,13 +108,7 @@ def _describe_files(draft: Draft) -> str:
 
 
 def _summary(draft: Draft, dataset: Dataset, has_folds: bool) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", border=True):
-        preview.counts(dataset)
-        is_changed = draft.saved is not None and draft.is_new
-        label = "Continue as a new analysis" if is_changed else "Continue to Search"
-        icon = ":material/arrow_forward:"
-        if st.button(label, key="continue", type="primary", icon=icon, disabled=not has_folds):
-            save_and_search(draft)
+    preview.counts_and_continue(draft, dataset, has_folds)
     if not has_folds:
         st.info("To continue, choose the columns that the folds follow, under Folds.")
     else:

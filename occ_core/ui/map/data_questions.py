@@ -15,12 +15,11 @@ from occ_core.geo.scene import Scene
 from occ_core.geo.shapes import SeveralLayersError, Shapes, read_shapes, table_among
 from occ_core.geo.source import MapInput, MapOptions, MapSource
 from occ_core.ui.data.draft import Draft
+from occ_core.ui.data.labels import MAX_CHOICES, NO_LABEL
 from occ_core.ui.data.reading import reading_options
 from occ_core.ui.text import help_for
 from occ_core.ui.widgets import bound
 
-NO_LABEL = ""  # no column has this name
-MAX_CHOICES = 1000
 NO_CLASSES: dict[str, Any] = {"positive": (), "negative": (), "area": (), "background": "area"}
 BACKGROUNDS = {"area": "The whole area", "records": "The sites of all records"}
 

@@ -11,11 +11,9 @@ from occ_core.geo.building import build_source, scene_of
 from occ_core.geo.colours import colour_limits, composites, picture
 from occ_core.geo.source import MapInput, MapSource
 from occ_core.ui.data import preview
-from occ_core.ui.data.draft import Draft, save_and_search
+from occ_core.ui.data.draft import Draft
 from occ_core.ui.map import data_questions as questions
 from occ_core.ui.text import message, plain
-
-PREVIEW_ROWS = 200
 
 
 def review_scene(draft: Draft) -> None:
@@ -70,13 +68,7 @@ def _sampled(draft: Draft) -> MapSource:
 
 
 def _summary(draft: Draft, dataset: Dataset) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", border=True):
-        preview.counts(dataset)
-        label = (
-            "Continue as a new analysis" if draft.saved and draft.is_new else "Continue to Search"
-        )
-        if st.button(label, key="continue", type="primary", icon=":material/arrow_forward:"):
-            save_and_search(draft)
+    preview.counts_and_continue(draft, dataset)
     notes = filter(None, [*dataset.notes, dataset.fold_note])
     st.markdown("\n".join(f"- {plain(note)}" for note in notes))
 
@@ -85,7 +77,7 @@ def _pictures(draft: Draft, source: MapSource, dataset: Dataset) -> None:
     left, right = st.columns(2, gap="large")
     with right:
         rows = draft.remember("table", source.file, lambda: source.file.table().frame)
-        st.dataframe(rows[:PREVIEW_ROWS], hide_index=True, height=420, placeholder="")
+        st.dataframe(rows[: preview.PREVIEW_ROWS], hide_index=True, height=420, placeholder="")
         st.caption(f"Each sampled pixel is a row. These are the first of {len(rows):,}.")
     with left, st.spinner("Drawing the scene…"):
         try:
