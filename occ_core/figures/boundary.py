@@ -18,6 +18,7 @@ from occ_core.figures.theme import (
     themed,
 )
 from occ_core.figures.thinning import spaced
+from occ_core.numerics.cuts import reaches
 
 CATEGORY_TICKS = 15
 
@@ -80,7 +81,8 @@ def boundary_figure(
 def _shade(scores: Floats, threshold: float) -> Floats:
     """By rank on each side of the threshold, since methods' scores have any scale and skew."""
     shade = np.empty(scores.shape)
-    for side, start, span in ((scores < threshold, 0.0, 0.3), (scores >= threshold, 0.5, 0.5)):
+    accepted = reaches(scores, threshold)
+    for side, start, span in ((~accepted, 0.0, 0.3), (accepted, 0.5, 0.5)):
         values = scores[side]
         shade[side] = start + span * (np.sort(values).searchsorted(values) / len(values)) ** 2
     return shade

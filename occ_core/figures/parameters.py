@@ -115,4 +115,4 @@ def heat_map_figure(grid: ParameterGrid, chosen: int | None = None, title: str =
 
 def _axis(name: str, values: list[str]) -> dict[str, Any]:
     ticks = {"tickvals": list(range(len(values))), "ticktext": list(map(literal, values))}
-    return {"title": name, "showgrid": False, "fixedrange": True, **ticks}
+    return {"title": literal(name), "showgrid": False, "fixedrange": True, **ticks}

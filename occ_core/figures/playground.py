@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
 import plotly.graph_objects as go
 
 from occ_core.arrays import Bools
 from occ_core.figures.boundary import boundary_figure
 from occ_core.figures.planes import Plane, Surface, plane_of, surface_of
+from occ_core.numerics.cuts import reaches
 from occ_core.searching.trial import Trial
 
 
@@ -20,7 +20,7 @@ class TrialPicture:
     @property
     def accepted(self) -> Bools:
         """For each point of the surface."""
-        return np.asarray(self.surface.scores >= self.trial.model.offset_)
+        return reaches(self.surface.scores, self.trial.model.offset_)
 
     @property
     def area_accepted(self) -> float:

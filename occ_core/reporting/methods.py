@@ -132,7 +132,7 @@ def _chosen(result: SearchResult, choice: Choice) -> str:
         )
     by_hand = choice.goal is None and choice.guarantee is None
     aim = "by hand" if by_hand else f"for the goal “{goal_line(choice)}”"
-    if choice.goal and choice.goal.name == "balance":
+    if choice.goal and choice.goal.is_balance:
         is_real = choice.background.is_real
         aim = "to balance precision and recall" if is_real else "to keep 90% of the positives"
     return f"{text} The threshold, {choice.threshold:.4g}, was set {aim}."

@@ -96,7 +96,7 @@ def goal_line(choice: Choice) -> str:
         return f"Guaranteed recall: {choice.guarantee.recall * 100:g}%"
     if choice.goal is None:
         return "Picked by hand"
-    if choice.goal.name == "balance" and not choice.background.is_real:
+    if choice.goal.is_balance and not choice.background.is_real:
         return NO_BALANCE
     kind, target = choice.goal.kind, choice.goal.target
     number = f"{target * 100:g}%" if kind.value == "share" else f"{target:,g}"

@@ -1,7 +1,7 @@
 """What the positives are set against."""
 
 from enum import StrEnum
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,10 +23,10 @@ class Background(StrEnum):
     ARTIFICIAL = "artificial"  # generated outliers, when there are only positives
 
     @classmethod
-    def of(cls, y: Ints) -> Self:
-        return cls(
-            "unlabeled" if np.any(y == 0) else "negatives" if np.any(y < 0) else "artificial"
-        )
+    def of(cls, y: Ints) -> "Background":
+        if np.any(y == 0):
+            return Background.UNLABELED
+        return Background.NEGATIVES if np.any(y < 0) else Background.ARTIFICIAL
 
     @property
     def hides_positives(self) -> bool:

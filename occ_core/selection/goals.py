@@ -132,5 +132,9 @@ class Goal:
         return GOALS[self.name]
 
     @property
+    def is_balance(self) -> bool:
+        return self.name == "balance"
+
+    @property
     def target(self) -> float:
         return self.value or self.kind.default or 0.0

@@ -39,7 +39,7 @@ def goal_inputs(current: CurrentResult) -> None:
         help=plain(kind.help),
         **bound("goal", goal.name, aim),
     )
-    if goal.name == "balance" and not current.result.matrix.background.is_real:
+    if goal.is_balance and not current.result.matrix.background.is_real:
         st.caption(NO_BALANCE)
     if kind.value:
         label, least, most, scale = _TARGETS[kind.value]
