@@ -73,6 +73,5 @@ def _steps(column: pd.Series) -> tuple[pd.Index, Ints]:
         low, high = np.nanquantile(numbers, [TAILS, 1 - TAILS])
         values = np.unique(np.linspace(low, high, STEPS))
     nearest = np.where(np.isnan(numbers), -1, np.digitize(numbers, (values[1:] + values[:-1]) / 2))
-    return pd.to_datetime(values, unit="D") if column.dtype.kind == "M" else pd.Index(
-        values
-    ), nearest
+    steps = pd.to_datetime(values, unit="D") if column.dtype.kind == "M" else pd.Index(values)
+    return steps, nearest

@@ -25,10 +25,10 @@ from occ_core.geo.source import is_points_name
 
 ANSWER, NOTE = "answer", "note"
 WORDS = {YES: "yes", NO: "no", CANNOT_TELL: "cannot tell"}
-# In their loose spelling. A spreadsheet writes TRUE and FALSE in its own language.
+# In their loose spelling, in which a spreadsheet's TRUE and FALSE are 1 and 0.
 _SPELLINGS = {
-    YES: {*labels.POSITIVE, "ja", "oui", "si", "sí", "sì", "sim", "wahr", "vrai", "verdadero"},
-    NO: {*labels.NEGATIVE, "0", "no", "n", "f", "nein", "nee", "non", "falsch", "faux", "falso"},
+    YES: {*labels.POSITIVE, "ja", "oui", "si", "sí", "sì", "sim"},
+    NO: {*labels.NEGATIVE, "0", "no", "n", "f", "nein", "nee", "non"},
     CANNOT_TELL: {"cannot tell", "can't tell", "can’t tell", "cant tell", "?", "unsure", "not sure"}
     | {"unknown", "unclear", "maybe", "don't know", "don’t know", "n/a", "na"},
 }
@@ -125,7 +125,7 @@ def _verdicts(
     """The verdict that each cell stands for, and a note if 0 had to be given a meaning."""
     meaning = dict.fromkeys(map(loose, positive), YES)
     meaning |= {word: verdict for verdict, words in _SPELLINGS.items() for word in words}
-    words, notes = [loose(text).rstrip(".!") for text in written], []
+    words, notes = [loose(text.rstrip(".!")) for text in written], []
     if "0" in words:
         if "-1" in words:  # the library's 1, -1 and 0
             meaning["0"] = CANNOT_TELL

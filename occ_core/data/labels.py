@@ -24,6 +24,9 @@ LABEL_NAMES = CLEAR_NAMES | {"y", "pa", "present", "outcome"}
 SPECIES_WORDS = {"species", "taxon", "sp", "spp", "scientific"}
 # Whole numbers with more values than this are counts, unless their name says otherwise.
 MAX_NUMBERED_CLASSES = 10
+# A column of one of these ranks (see `_rank`) is the obvious label, unless another column has the
+# rank given for it or a better one. A column of any other rank is never obvious.
+LAST_RIVAL_RANK = {1: 1, 2: 2, 3: 4}
 
 # Values are compared in their loose spelling, in which true is 1 and false is 0.
 POSITIVE = {"1", "yes", "y", "t", "+", "p", "pos", "positive", "presence", "present", "target"}
@@ -132,7 +135,7 @@ def label_candidates(frame: pd.DataFrame, count: int | None = None) -> tuple[lis
     # Labels tend to come first or last. That orders the candidates, and decides nothing.
     ranked = sorted(ranks, key=lambda name: (ranks[name], name not in frame.columns[[0, -1]]))
     best = min(ranks.values(), default=0)
-    rivals = [name for name in ranked if ranks[name] <= {1: 1, 2: 2, 3: 4}.get(best, 0)]
+    rivals = [name for name in ranked if ranks[name] <= LAST_RIVAL_RANK.get(best, 0)]
     return ranked, rivals[0] if len(rivals) == 1 else None
 
 

@@ -36,7 +36,7 @@ def histogram_figure(
     ticks = _ticks(int(counts.max()))
     top = 1 - min(0.3, 34 * len(boxes) / height + 0.04)
     piled = scores.others[0] < edges[0] or scores.others[-1] > edges[-1]
-    title = "Score" + " (end bars include the tails)" * bool(piled)
+    title = "Score (end bars include the tails)" if piled else "Score"
     return themed(
         [*boxes, bars],
         height,

@@ -89,7 +89,7 @@ def heat_map_figure(grid: ParameterGrid, chosen: int | None = None, title: str =
         "text": np.where(np.isnan(grid.values), "", np.char.mod(number, grid.values)),
         "customdata": grid.models[..., None].tolist(),
         "colorscale": [[0, faded(FRONT, 0.05)], [0.6, faded(FRONT, 0.25)], [1, faded(FRONT, 0.7)]],
-        "texttemplate": "%{text}" * (grid.values.size <= LABELED_CELLS),
+        "texttemplate": "%{text}" if grid.values.size <= LABELED_CELLS else "",
         "showscale": False,
         "xgap": 2,
         "ygap": 2,

@@ -24,7 +24,7 @@ RANK_SECONDS_PER_CELL = 1.5e-8
 
 def work_of(method: Method, scale: Scale, held_out: int) -> dict[str, float]:
     """How much there is of each kind of work that a method's time may grow with."""
-    rows = scale.positives + scale.negatives + scale.unlabeled * (method.kind == "pu")
+    rows = scale.positives + scale.negatives + (scale.unlabeled if method.kind == "pu" else 0)
     columns = scale.features
     return {
         "task": 1,
@@ -51,7 +51,7 @@ def task_seconds(
     seconds = sum(rates.get(kind, 0.0) * amount for kind, amount in work.items())
     ranking = RANK_SECONDS_PER_CELL * (work["cell"] + work["scored cell"])
     seconds *= (len(specs) / rates["models"]) ** SHARING * _effort(method, scale, specs)
-    return float(seconds + ranks * ranking)
+    return float(seconds + ranking if ranks else seconds)
 
 
 def _effort(method: Method, scale: Scale, specs: Sequence[Spec]) -> float:

@@ -23,7 +23,8 @@ class Preset:
     rows: int = 100_000  # held-out scoring uses a sample of at most this many
 
     def folds_for(self, rows: int, columns: int) -> int:
-        return self.folds[rows > SMALL_ROWS or rows * columns > SMALL_CELLS]
+        if_small, if_large = self.folds
+        return if_large if rows > SMALL_ROWS or rows * columns > SMALL_CELLS else if_small
 
 
 NOTEBOOK_GRIDS: dict[str, Grid] = {

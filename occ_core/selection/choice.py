@@ -57,14 +57,14 @@ class Choice:
             return NO_SIGNAL
         which = "all positives" if self.counts_all_positives else "positives like the labeled ones"
         text = (
-            f"Finds about {percent(self.expected_tpr.value)} of {which} and flags "
+            f"about {percent(self.expected_tpr.value)} of {which} and flags "
             f"{percent(self.expected_ppp.value)} of {self.background.wording.rows}"
         )
         if self.precision and self.ppp:
             text += f", of which {_roughly(self.precision)} should be positive"
         if not self.goal_met:
-            return f"The goal cannot be met. The nearest choice f{text[1:]}."
-        return f"{text}. {self.guarantee.promise}" if self.guarantee else f"{text}."
+            return f"The goal cannot be met. The nearest choice finds {text}."
+        return f"Finds {text}. {self.guarantee.promise}" if self.guarantee else f"Finds {text}."
 
 
 def _roughly(share: Estimate) -> str:

@@ -28,13 +28,14 @@ def cut_metrics(
     """
     accepted = hits + flagged
     tpr = hits / positives
-    ppp = accepted / (positives + unlabeled) if pooled else flagged / unlabeled
+    rows = positives + unlabeled if pooled else unlabeled
+    ppp = (accepted if pooled else flagged) / rows
     return {
         "tpr": tpr,
         "ppp": ppp,
         "puP": ratio(hits, accepted),
         # A cut that flags no unlabeled row counts as flagging one, which keeps puF finite.
-        "puF": tpr**2 / np.maximum(ppp, 1 / (unlabeled + pooled * positives)),
+        "puF": tpr**2 / np.maximum(ppp, 1 / rows),
         "puF1": 2 * hits / (accepted + positives),
         "pn": ((flagged > 0) & (flagged < unlabeled)).astype(np.float64),
     }

@@ -23,6 +23,10 @@ SLOPES = np.geomspace(0.7, 16, 10)
 MIDPOINTS = np.linspace(-4, 2.5, 32)
 WRONG_POSITIVES = (0.003, 0.02, 0.06)
 SHARE_RESOLUTION = 0.04  # relative: about the step between neighbouring curves' shares
+# The log-likelihood is divided by the first, plus one for each so many positives. Positives count
+# only as far as there are unlabeled rows to set them against. How these three were chosen is not
+# recorded, so check the coverage of the share's interval after changing one.
+LEAST_DAMPING, POSITIVES_PER_DAMPING, UNLABELED_PER_POSITIVE = 2, 400, 10
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,8 @@ class ScoreMixture:
         chance = np.tile(chance, (len(fits), 1))
         # No curve is exactly right, and held-out scores are not quite independent. Damping the
         # evidence keeps the interval honest, however many rows there are.
-        evidence = likelihood / (2 + min(rows[0], rows[1] / 10) / 400)
+        positives_worth = min(rows[0], rows[1] / UNLABELED_PER_POSITIVE)
+        evidence = likelihood / (LEAST_DAMPING + positives_worth / POSITIVES_PER_DAMPING)
         # Where the labels cannot tell, prefer curves by which the best rows are surely positive.
         return cls(centers, chance, mass, evidence + np.log(chance[:, -1]), others)
 

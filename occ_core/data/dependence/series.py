@@ -64,8 +64,8 @@ def reach_in_time(features: pd.DataFrame, y: Ints, times: Floats) -> float:
     for places in rows_by_label(y[order]):
         # A long series is looked at twice: a stretch from its middle, and all of it thinned out.
         start, step = max(0, (len(places) - WINDOW) // 2), ceil(len(places) / WINDOW)
-        views = [places[start : start + WINDOW], places[::step]]
-        for view in views[:step]:
+        views = [places] if step == 1 else [places[start : start + WINDOW], places[::step]]
+        for view in views:
             rows = order[view]
             reaches.append(_reach(features, rows) * np.ptp(view) / (len(view) - 1))
     return max(reaches)

@@ -21,7 +21,8 @@ def uploads() -> None:
     draft = current_draft()
     kinds = ["A table", "Rasters and shapes"]
     key = f"scene-{st.session_state.get(_ROUND, 0)}"  # with a new one, `default` applies again
-    table, scene = st.tabs(kinds, default=kinds[bool(draft and draft.scene)], key=f"{key}-tabs")
+    opened = kinds[1] if draft and draft.scene else kinds[0]
+    table, scene = st.tabs(kinds, default=opened, key=f"{key}-tabs")
     with table:
         _table_uploads()
     with scene:

@@ -15,6 +15,7 @@ from occ_core.ui.reasons import row_reasons
 from occ_core.ui.text import file_stem
 
 OWN_CHOICE = "Choose the bands"
+NOTABLE_OUTSIDE = 0.01  # of the map; less is only marked on it, with no warning
 
 
 def colours_input(subject: SceneMap) -> list[str]:
@@ -78,7 +79,7 @@ def chosen_panel(subject: SceneMap | PointMap, chosen: list[int]) -> None:
 
 def outside_note(subject: SceneMap | PointMap) -> None:
     scored = subject.scored
-    if scored.outside > 0.01 * scored.total:
+    if scored.outside > NOTABLE_OUTSIDE * scored.total:
         st.warning(
             f"{percent(scored.outside / scored.total)} of this map is outside what the model has "
             "seen, so the scores there are extrapolated. If that is unexpected, check the bands' "

@@ -102,7 +102,7 @@ class PointMap:
 
     @cached_property
     def tally(self) -> Tally:
-        """Of the rows that the other pages count as flagged."""
+        """Of the unlabeled rows, by their scores alone: answers do not overrule it."""
         y = self.current.result.dataset.y
         return Tally.of(self.scored.take(y == 0) if (y == 0).any() else self.scored)
 
