@@ -42,7 +42,7 @@ class Patch:
 
 
 @dataclass(frozen=True, eq=False)
-class Scored:
+class ScoredPlaces:
     """Pixels or points with what `Model.apply` says of them. NaN where there is no data."""
 
     score: Floats
@@ -68,8 +68,8 @@ class Scored:
         score, probability, status = (column.to_numpy(np.float64) for column in figures)
         return cls(score, probability, status, np.ones(len(verdicts)))
 
-    def take(self, chosen: np.ndarray) -> "Scored":
-        return Scored(*(part[chosen] for part in vars(self).values()))
+    def take(self, chosen: np.ndarray) -> "ScoredPlaces":
+        return ScoredPlaces(*(part[chosen] for part in vars(self).values()))
 
     @property
     def total(self) -> float:
@@ -85,13 +85,15 @@ class Scored:
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
+class FlaggedSizes:
+    """How much of a map each threshold flags."""
+
     scores: Floats  # rising
     above: Floats  # the size of all that score as high or higher; one more entry, 0, ends it
     total: float  # with those that cannot be judged
 
     @classmethod
-    def of(cls, scored: Scored) -> Self:
+    def of(cls, scored: ScoredPlaces) -> Self:
         scores, sizes = scored.score[scored.judged], scored.size[scored.judged]
         order = np.argsort(scores)
         return cls(scores[order], np.r_[np.cumsum(sizes[order][::-1])[::-1], 0.0], scored.total)

@@ -8,7 +8,7 @@ from rasterio.windows import Window
 
 from occ_core.applying.maps import Mapper
 from occ_core.applying.model import Model
-from occ_core.applying.preview import Patch, Points, Scored, Tally, positive_places
+from occ_core.applying.preview import FlaggedSizes, Patch, Points, ScoredPlaces, positive_places
 from occ_core.applying.verdicts import OUTSIDE
 from occ_core.arrays import Floats, State
 from occ_core.data.dataset import Dataset
@@ -61,7 +61,7 @@ def _points(result: SearchResult, choice: Choice) -> str:
 
 def _scene(mapper: Mapper, dataset: Dataset) -> tuple[str, list[str]]:
     scene, threshold = mapper.backdrop, mapper.model.threshold
-    scored = Scored.of(mapper, patch := Patch.of(scene))
+    scored = ScoredPlaces.of(mapper, patch := Patch.of(scene))
     title, bands = next(iter(composites(scene).items()))
     values = patch.values[[scene.names.index(name) for name in bands]]
     image = scene_image(
@@ -70,7 +70,10 @@ def _scene(mapper: Mapper, dataset: Dataset) -> tuple[str, list[str]]:
         scored.status == OUTSIDE,
         positive_places(dataset, scene.grid) / patch.step,
     )
-    flagged, about = float(Tally.of(scored).flagged(threshold)), "about " if patch.step > 1 else ""
+    flagged, about = (
+        float(FlaggedSizes.of(scored).flagged(threshold)),
+        "about " if patch.step > 1 else "",
+    )
     written = area_text if scene.grid.crs else "{:,.0f} pixels".format
     return image, [
         f"The map flags {about}{written(flagged)} of {written(scored.total)} "

@@ -22,7 +22,7 @@ MOST_ODDS = 2
 
 
 @dataclass(frozen=True)
-class Design:
+class SamplingDesign:
     """One way in which test rows may have been chosen."""
 
     title: str
@@ -31,24 +31,24 @@ class Design:
 
 
 DESIGNS = {
-    "random": Design(
+    "random": SamplingDesign(
         "At random, or they are all the rows",
         (RECALL, FLAGGED, PRECISION, SHARE, F1),
         "Precision and the share flagged carry over only to rows like the unlabeled ones.",
     ),
-    "by_class": Design(
+    "by_class": SamplingDesign(
         "Positives and negatives were collected separately",
         (RECALL,),
         "Recall holds for positives like these. Precision depends on how many of each class were "
         "collected, so these rows cannot tell it.",
     ),
-    "flagged": Design(
+    "flagged": SamplingDesign(
         "At random from the flagged rows, or they are all the flagged rows",
         (PRECISION,),
         "Flagged rows tell the precision at the threshold that flagged them. They cannot tell "
         "recall, since they hold none of the positives that were missed.",
     ),
-    "picked": Design(
+    "picked": SamplingDesign(
         "From the top of the list, by hand, or I do not know",
         (),
         "Rows that were picked stand only for themselves: they cannot confirm the recall, the "
@@ -91,7 +91,7 @@ class Evaluation:
             for first, second in [(here, there), (there, here)]
         )
 
-    def design(self, choice: Choice) -> Design:
+    def design(self, choice: Choice) -> SamplingDesign:
         """Unless the user has said, rows pass for a random sample only if they look like one."""
         return DESIGNS[self.chosen or ("random" if self.looks_random(choice) else "picked")]
 

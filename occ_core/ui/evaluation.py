@@ -18,8 +18,8 @@ from occ_core.selection.evaluation import (
     F1,
     PRECISION,
     RECALL,
-    Design,
     Evaluation,
+    SamplingDesign,
     evaluate,
 )
 from occ_core.ui.answer import go_button
@@ -152,7 +152,7 @@ def _show(evaluation: Evaluation, choice: Choice) -> None:
             chart(curve, "Precision-recall curve", key="precision")
 
 
-def _metrics(evaluation: Evaluation, design: Design) -> None:
+def _metrics(evaluation: Evaluation, design: SamplingDesign) -> None:
     precision = "Of the accepted rows, the share that is positive."
     recall = "Of the positive rows, the share that is accepted."
     # Each with the figure that the rows must be able to tell for it to mean anything.

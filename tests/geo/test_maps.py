@@ -14,7 +14,7 @@ import shapely
 
 import occ_core as occ
 from occ_core.applying.maps import Mapper
-from occ_core.applying.preview import Patch, Scored, Tally
+from occ_core.applying.preview import FlaggedSizes, Patch, ScoredPlaces
 from occ_core.archive import read_archive, write_archive
 from occ_core.checking.points import write_round_points
 from occ_core.checking.sheets import Reply
@@ -111,9 +111,9 @@ def test_the_preview_counts_the_hectares_of_the_written_map(study, tmp_path):
     source = occ.sample_scene(study.shapes, study.rasters, positive="marsh", area="park")
     summary = occ.write_map(study.model, source, tmp_path / "m.tif")
     mapper = Mapper.of(study.model, source)
-    scored = Scored.of(mapper, Patch.of(mapper.backdrop))
+    scored = ScoredPlaces.of(mapper, Patch.of(mapper.backdrop))
     assert summary.hectares == pytest.approx(4) == scored.total
-    stops, place = (tally := Tally.of(scored)).stops(study.model.threshold)
+    stops, place = (tally := FlaggedSizes.of(scored)).stops(study.model.threshold)
     assert tally.flagged(stops)[place] == pytest.approx(summary.accepted_hectares)
 
 

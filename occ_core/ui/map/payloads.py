@@ -6,7 +6,7 @@ import json
 import numpy as np
 from rasterio.windows import Window
 
-from occ_core.applying.preview import Patch, Scored
+from occ_core.applying.preview import Patch, ScoredPlaces
 from occ_core.errors import OccError
 from occ_core.geo.colours import colour_limits, picture
 from occ_core.geo.grid import Grid
@@ -30,7 +30,7 @@ def map_content(download: Download, colours: list[str]) -> None:
     limits = colour_limits(patch.values[shown])
     if download.query.get("window"):
         patch = Patch.of(mapper.backdrop, _window(download, subject.grid))
-        scored = Scored.of(mapper, patch)
+        scored = ScoredPlaces.of(mapper, patch)
     height, width = scored.score.shape
     place = np.array([patch.window.col_off, patch.window.row_off, patch.step, width, height], "<i4")
     # Faded where there is no score, which must not look like a pixel that was not flagged.
@@ -71,7 +71,7 @@ def _window(download: Download, grid: Grid) -> Window:
     return Window(left, top, right - left, bottom - top)
 
 
-def _verdicts(scored: Scored) -> list[np.ndarray]:
+def _verdicts(scored: ScoredPlaces) -> list[np.ndarray]:
     percent = np.nan_to_num(100 * scored.probability).round().astype(np.uint8)
     status = np.nan_to_num(scored.status, nan=NO_DATA).astype(np.uint8)
     return [scored.score.astype("<f4"), percent, status]

@@ -6,7 +6,7 @@ from functools import cached_property
 import joblib
 
 from occ_core.applying.maps import Mapper
-from occ_core.applying.preview import Patch, Points, Scored, Tally
+from occ_core.applying.preview import FlaggedSizes, Patch, Points, ScoredPlaces
 from occ_core.geo.grid import Grid
 from occ_core.geo.source import MapSource, Raster
 from occ_core.ui.current import CurrentResult
@@ -63,18 +63,18 @@ class SceneMap:
         )
 
     @property
-    def scored(self) -> Scored:
+    def scored(self) -> ScoredPlaces:
         return self._scored[0]
 
     @property
-    def tally(self) -> Tally:
+    def tally(self) -> FlaggedSizes:
         return self._scored[1]
 
     @cached_property
-    def _scored(self) -> tuple[Scored, Tally]:
-        def score() -> tuple[Scored, Tally]:
-            scored = Scored.of(self.mapper, self.overview)
-            return scored, Tally.of(scored)
+    def _scored(self) -> tuple[ScoredPlaces, FlaggedSizes]:
+        def score() -> tuple[ScoredPlaces, FlaggedSizes]:
+            scored = ScoredPlaces.of(self.mapper, self.overview)
+            return scored, FlaggedSizes.of(scored)
 
         return self.current.kept(("scored map", self.content), score, large=True, fixed=True)
 
@@ -97,14 +97,14 @@ class PointMap:
         return self.points.grid
 
     @cached_property
-    def scored(self) -> Scored:
-        return Scored.of_rows(self.current.scored)
+    def scored(self) -> ScoredPlaces:
+        return ScoredPlaces.of_rows(self.current.scored)
 
     @cached_property
-    def tally(self) -> Tally:
+    def tally(self) -> FlaggedSizes:
         """Of the unlabeled rows, by their scores alone: answers do not overrule it."""
         y = self.current.result.dataset.y
-        return Tally.of(self.scored.take(y == 0) if (y == 0).any() else self.scored)
+        return FlaggedSizes.of(self.scored.take(y == 0) if (y == 0).any() else self.scored)
 
 
 def subject_of(current: CurrentResult, other: OtherScene | None) -> SceneMap | PointMap | None:
