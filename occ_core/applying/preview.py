@@ -1,5 +1,6 @@
 """As much of a map as a screen can show, and how much of it each threshold flags."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil, sqrt
 from typing import Self
@@ -10,7 +11,7 @@ from rasterio.transform import from_origin
 from rasterio.windows import Window
 
 from occ_core.applying.maps import Mapper, score_pixels
-from occ_core.applying.verdicts import COLUMNS, OUTSIDE, TOO_MANY_GAPS
+from occ_core.applying.verdicts import COLUMNS, FINE, OUTSIDE, TOO_MANY_GAPS
 from occ_core.arrays import Floats, Ints
 from occ_core.data.dataset import Dataset
 from occ_core.errors import OccError
@@ -63,9 +64,13 @@ class ScoredPlaces:
         return cls(bands[0], bands[1], bands[3], areas * stands_for)
 
     @classmethod
-    def of_rows(cls, verdicts: pd.DataFrame) -> Self:
+    def of_rows(cls, verdicts: pd.DataFrame, checked: Sequence[int] = ()) -> Self:
+        """The `checked` rows get an infinite score, which keeps their answer at any threshold."""
         figures = verdicts["score"], verdicts["probability"], verdicts["status"].cat.codes
-        score, probability, status = (column.to_numpy(np.float64) for column in figures)
+        score, probability, status = (column.to_numpy(np.float64, copy=True) for column in figures)
+        rows = np.array(checked, int)
+        score[rows] = np.where(verdicts["accepted"].to_numpy()[rows], np.inf, -np.inf)
+        status[rows] = FINE
         return cls(score, probability, status, np.ones(len(verdicts)))
 
     def take(self, chosen: np.ndarray) -> "ScoredPlaces":
@@ -104,18 +109,20 @@ class FlaggedSizes:
     def stops(self, threshold: float) -> tuple[Floats, int]:
         """Thresholds for a slider, and the place of this one. They lie closer where little is
         flagged, so that a rare class can be adjusted too."""
-        if not len(self.scores):
+        scores = self.scores[np.isfinite(self.scores)]
+        if not len(scores):
             return np.array([threshold]), 0
         shares = np.linspace(1, 0, STOPS) ** 2
-        kept = self.scores[((1 - shares) * (len(self.scores) - 1)).astype(int)]
-        lower = self.scores[np.maximum(np.searchsorted(self.scores, kept) - 1, 0)]
+        kept = scores[((1 - shares) * (len(scores) - 1)).astype(int)]
+        lower = scores[np.maximum(np.searchsorted(scores, kept) - 1, 0)]
         stops = np.unique(np.r_[(kept + lower) / 2, threshold])
         return stops, int(np.searchsorted(stops, threshold))
 
     @property
     def colour_range(self) -> tuple[float, float]:
         """Without the lowest scores, which can lie very far out."""
-        low, high = np.quantile(self.scores, [0.02, 0.999]) if len(self.scores) else (0, 1)
+        scores = self.scores[np.isfinite(self.scores)]
+        low, high = np.quantile(scores, [0.02, 0.999]) if len(scores) else (0, 1)
         return float(low), float(high)
 
 

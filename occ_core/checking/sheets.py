@@ -125,7 +125,9 @@ def _verdicts(
     """The verdict that each cell stands for, and a note if 0 had to be given a meaning."""
     meaning = dict.fromkeys(map(loose, positive), YES)
     meaning |= {word: verdict for verdict, words in _SPELLINGS.items() for word in words}
-    words, notes = [loose(text.rstrip(".!")) for text in written], []
+    # FALSE is a clear no, whatever 0 turns out to mean.
+    words = ["no" if text.casefold() == "false" else loose(text.rstrip(".!")) for text in written]
+    notes = []
     if "0" in words:
         if "-1" in words:  # the library's 1, -1 and 0
             meaning["0"] = CANNOT_TELL

@@ -12,7 +12,9 @@ def extension_line(result: SearchResult, earlier: int) -> str:
         return "This search added no model."
     methods = ", ".join(dict.fromkeys(method_title(spec.method) for spec in added))
     new = f"This search added {counted(len(added), 'model')} ({methods}), from number {earlier} on."
-    best, old_best = result.best, int(result.ranked(list(range(earlier)))[0])
+    # A model that learned from checked rows always leads, so it says nothing about the new ones.
+    ranked = result.ranked(result.matrix.unlearned())
+    best, old_best = int(ranked[0]), int(result.ranked(ranked[ranked < earlier])[0])
     if not result.ranking.beats_chance:
         return f"{new} That did not help."
     if best < earlier:

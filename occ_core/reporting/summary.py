@@ -125,7 +125,8 @@ def flagged_line(result: SearchResult, choice: Choice) -> str:
     """Counted on the very rows that are downloaded."""
     unlabeled = result.scored(choice)[result.dataset.y == 0]
     line = f"{unlabeled['accepted'].sum():,} of {len(unlabeled):,} unlabeled rows are flagged."
-    if unjudged := int((unlabeled["status"].cat.codes == TOO_MANY_GAPS).sum()):
+    left = unlabeled[unlabeled["accepted"] == 0]  # a checked row may be flagged despite its gaps
+    if unjudged := int((left["status"].cat.codes == TOO_MANY_GAPS).sum()):
         return f"{line} Too many gaps to judge, and so not flagged: {counted(unjudged, 'row')}."
     return line
 

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 import occ_core as occ
+from occ_core.applying.preview import FlaggedSizes, ScoredPlaces
 from occ_core.applying.scoring import score_table
 from occ_core.applying.verdicts import COLUMNS
 from occ_core.cli import main
@@ -159,3 +160,15 @@ def test_the_probability_matches_the_share_of_positives(others):
     chance = result.scored(result.recommend())["probability"].to_numpy()[rows]
     gaps = pd.Series(chance - truth[rows]).groupby(chance // 0.25).mean()
     assert gaps.abs().max() < 0.1
+
+
+def test_a_map_of_points_counts_checked_rows_by_their_answers():
+    X, y = classes(np.random.default_rng(7), 60, 300)
+    review = occ.search(X, y, methods=["logistic"], folds=3).review()
+    ends = X["band 0"][y == 0].sort_values().index[[0, 1, -1]].tolist()
+    review.answer(ends, [1, 1, -1])
+    choice = review.result.recommend()
+    scored = review.result.scored(choice)
+    sizes = FlaggedSizes.of(ScoredPlaces.of_rows(scored, ends))
+    assert sizes.flagged(choice.threshold) == scored["accepted"].sum()
+    assert np.isfinite([*sizes.stops(choice.threshold)[0], *sizes.colour_range]).all()

@@ -98,7 +98,8 @@ class PointMap:
 
     @cached_property
     def scored(self) -> ScoredPlaces:
-        return ScoredPlaces.of_rows(self.current.scored)
+        checked = [answer.row for answer in self.current.result.answers if answer.is_decided]
+        return ScoredPlaces.of_rows(self.current.scored, checked)
 
     @cached_property
     def tally(self) -> FlaggedSizes:

@@ -56,6 +56,7 @@ class Scored {
 
   describe(at) {
     if (at < 0 || this.status[at] === NO_DATA) return ""
+    if (Math.abs(this.score[at]) === Infinity) return `checked: ${this.score[at] > 0 ? "yes" : "no"}`
     const figures = [`score ${this.score[at].toPrecision(4)}`, `probability ${this.percent[at]}%`]
     return [...figures, STATUS_TEXT[this.status[at]]].filter(Boolean).join(" · ")
   }
