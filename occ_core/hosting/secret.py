@@ -4,6 +4,7 @@ import secrets
 from functools import cache
 from pathlib import Path
 
+from occ_core.errors import OccError
 from occ_core.store.database import explaining_full_disk
 
 
@@ -18,4 +19,9 @@ def kept_secret(path: Path) -> str:
 @cache
 def signing_secret(home: Path) -> str:
     """What the server signs its cookies and the addresses of downloads with."""
-    return kept_secret(home / "cookie-secret")
+    try:
+        return kept_secret(home / "cookie-secret")
+    except OccError:
+        # On a full disk the server must still start, so that analyses can be deleted. What it
+        # signs then lasts only until it stops.
+        return secrets.token_urlsafe(24)

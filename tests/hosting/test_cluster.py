@@ -117,7 +117,7 @@ def test_a_map_on_the_cluster_equals_the_local_one(dask, tmp_path):
 
 def test_a_scheduler_that_dies_ends_the_search(dask, monkeypatch):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 3)
-    dask.workers(1)
+    dask.workers(2)
     outcomes = run_plan(make_plan(SOURCE.dataset(), LONG), scheduler=dask.address)
     next(outcomes)
     dask.client.close()

@@ -5,6 +5,8 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from occ_core.models.catalogue import METHODS, make
 
+pytestmark = pytest.mark.slow
+
 ON_TRAINING_ROWS = ("check_outliers_train", "check_outliers_fit_predict")
 WITH_LABELS_1_AND_2 = (
     "check_classifier_data_not_an_array",

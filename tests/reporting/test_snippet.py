@@ -47,6 +47,7 @@ def check_repeats(store, analysis, view):
     return code
 
 
+@pytest.mark.slow
 def test_the_snippet_repeats_answers_and_learning(store):
     analysis, _ = searched(store)
     answer_truly(store, analysis, 25)

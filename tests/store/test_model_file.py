@@ -20,6 +20,7 @@ print(json.dumps({p.stem: outputs(occ.load(p)) for p in pathlib.Path(sys.argv[1]
 """
 
 
+@pytest.mark.slow
 def test_every_method_scores_the_same_in_a_new_process(tmp_path):
     expected = {}
     for name in NAMES:

@@ -11,6 +11,8 @@ from occ_core.store.analyses import Store
 from tests.scenes import blobs, searched, source_of
 from tests.ui.running import click, labeled, open_page, run, turn_to, words
 
+pytestmark = pytest.mark.slow
+
 PROMISE = "With 95% confidence, the model accepts at least 95% of new positives like the labeled"
 
 

@@ -10,6 +10,8 @@ from occ_core.store.analyses import Store
 from tests.scenes import blobs, searched, source_of
 from tests.ui.running import click, labeled, open_page, run, turn_to, words
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def store():

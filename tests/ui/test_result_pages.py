@@ -9,6 +9,8 @@ from occ_core.store.analyses import Store
 from tests.browser.servers import ROOT
 from tests.scenes import blobs, searched, source_of
 
+pytestmark = pytest.mark.slow
+
 PANELS = ("guarantee", "filter", "code", *(f"panel-{place}" for place in range(5)))
 DESCRIPTIONS = {"grid": {"knndd": {"k": [2, 5]}, "gauss_dd": {}}}
 
