@@ -19,6 +19,7 @@ from occ_core.data.dataset import Dataset
 from occ_core.data.source import Source
 from occ_core.errors import OccError
 from occ_core.hosting.access import browser_of, current_user
+from occ_core.hosting.streamlit_tabs import forget_fragments
 from occ_core.searching.result import SearchResult
 from occ_core.searching.settings import Settings
 from occ_core.selection.criteria import PICK, PROBLEM
@@ -170,6 +171,9 @@ def close_analysis() -> None:
 
 def go(page: str) -> NoReturn:
     """Switch to a page, e.g. "front". Not for use in callbacks."""
+    # A timed fragment's request may still be on its way. It names the page that we are leaving,
+    # so Streamlit would turn back to that page, draw nothing, and leave the tab blank.
+    forget_fragments()
     st.switch_page(Path("pages", f"{page}.py"), query_params=st.query_params.to_dict())
 
 

@@ -71,6 +71,29 @@ def test_a_search_that_ends_while_the_user_is_away_says_so(page, server, store, 
     expect(driving.answer(page)).to_contain_text("Recommended")
 
 
+_SLOW_LINK = """() => {
+    const send = WebSocket.prototype.send
+    window.onTheWay = 0
+    WebSocket.prototype.send = function (message) {
+        const copy = message.slice()
+        window.onTheWay++
+        setTimeout(() => (send.call(this, copy), window.onTheWay--), 500)
+    }
+}"""
+
+
+def test_the_answer_stays_when_a_request_for_progress_arrives_late(page, server, analysis):
+    page.goto(f"{server.url}/search?analysis={analysis}")
+    run = driving.ready(page.get_by_role("button", name="Run search"))
+    page.evaluate(_SLOW_LINK)
+    run.click()
+    page.wait_for_url("**/front?*")
+    page.wait_for_function("window.onTheWay === 0")
+    driving.plot(page, "front-chart")
+    driving.settle(page)
+    assert "Recommended" in driving.answer(page).inner_text()
+
+
 def test_the_bar_lists_the_steps_and_a_map_only_if_there_is_one(page, server, store, analysis):
     placed = store.create(source_of(blobs(columns=["a", "b", "lon", "lat"])))
     steps = ["Data", "Search", "Answer", "Check", "Apply"]
