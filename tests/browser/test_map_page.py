@@ -185,3 +185,22 @@ def test_a_raster_given_as_a_table_opens_its_own_tab(page, server, tmp_path):
     tab.locator("input[type=file]").last.set_input_files(tmp_path / "lakeside.geojson")
     driving.select(page, "Positive value", "wetland")
     expect(page.get_by_text("pixels from 12 polygons")).to_be_visible()
+
+
+def test_a_doubtful_class_column_is_asked_for(page, server, tmp_path):
+    values = np.random.default_rng(0).integers(1, 100, (2, 60, 60), np.uint8)
+    squares = [square(7 * n, 7 * n, 4) for n in range(8)]
+    columns = {"surveyor": ["Ann", "Bo"] * 4, "soil": ["peat"] * 4 + ["clay"] * 4}
+    page.goto(server.url)
+    driving.ready(page.get_by_role("tab", name="Rasters and shapes")).click()
+    uploads = page.get_by_role("tabpanel", name="Rasters and shapes").locator("input[type=file]")
+    uploads.first.set_input_files(write_raster(tmp_path / "a.tif", values))
+    driving.ready(page.get_by_text("Now add your positives"))
+    uploads.last.set_input_files(write_shapes(tmp_path / "s.gpkg", squares, **columns))
+    driving.ready(page.get_by_text("Which column holds the class?"))
+    expect(page.get_by_role("button", name="Continue to Search")).to_have_count(0)
+    driving.select(page, "Class column", "None")
+    expect(page.get_by_text("pixels from 8 polygons")).to_be_visible()
+    driving.select(page, "Class column", "soil")
+    driving.select(page, "Positive value", "peat")
+    expect(page.get_by_text("pixels from 4 polygons")).to_be_visible()

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from occ_core.data.labels import Classes
+from occ_core.data.wording import listed
 from occ_core.errors import OccError
 from occ_core.geo.building import RECORDS_OFFER, offers_records
 from occ_core.geo.classes import Kinds, likely_label
@@ -15,9 +16,9 @@ from occ_core.geo.scene import Scene
 from occ_core.geo.shapes import SeveralLayersError, Shapes, read_shapes, table_among
 from occ_core.geo.source import MapInput, MapOptions, MapSource
 from occ_core.ui.data.draft import Draft
-from occ_core.ui.data.labels import MAX_CHOICES, NO_LABEL
+from occ_core.ui.data.labels import ASK, MAX_CHOICES, NO_LABEL
 from occ_core.ui.data.reading import reading_options
-from occ_core.ui.text import help_for
+from occ_core.ui.text import help_for, plain
 from occ_core.ui.widgets import bound
 
 NO_CLASSES: dict[str, Any] = {"positive": (), "negative": (), "area": (), "background": "area"}
@@ -32,8 +33,8 @@ def ask_classes(draft: Draft) -> bool:
     if shapes is None:
         return False
     label = _ask_label(draft, shapes, first)
-    if label is None:
-        return True
+    if not label:
+        return label == NO_LABEL
     classes = draft.remember(
         "classes", (shapes, label), lambda: Classes.of(shapes.attributes[label])
     )
@@ -53,7 +54,7 @@ def ask_classes(draft: Draft) -> bool:
         )
     options = _options(draft)
     if not options.positive:
-        st.info("Which value marks the class that you want to map?", icon=":material/help:")
+        st.info("Which value marks the class that you want to map?", icon=ASK)
         return False
     if options.background == "records" or offers_records(
         shapes, Kinds.of(shapes.attributes, options)
@@ -182,27 +183,35 @@ def _shapes(draft: Draft) -> Shapes | None:
 
 
 def _ask_label(draft: Draft, shapes: Shapes, place: Any) -> str | None:
-    def use(label: str) -> None:
+    """The class column or NO_LABEL. None while it is in doubt and the user has not chosen."""
+
+    def use(label: str | None) -> None:
         obvious = Classes.of(shapes.attributes[label]).obvious_positive() if label else ()
         classes = NO_CLASSES | {"positive": obvious}
-        _change(draft, label=label or None, positives_only=not label, **classes)
+        _change(draft, label=label or None, positives_only=label == NO_LABEL, **classes)
+
+    def chosen() -> str | None:
+        options = _options(draft)
+        label = NO_LABEL if options.positives_only else options.label
+        return label if label in names else None
 
     candidates, obvious = draft.remember("labels", shapes, lambda: likely_label(shapes.attributes))
     names = list(dict.fromkeys([*candidates, NO_LABEL, *shapes.attributes.columns]))
-    options = _options(draft)
-    if not options.positives_only and options.label not in names:
-        use(names[0])
-    label = _options(draft).label
-    place.selectbox(
+    if chosen() is None and (obvious or not candidates):
+        use(obvious or NO_LABEL)
+    label = place.selectbox(
         "Class column",
         names,
+        None,
         format_func=lambda name: name or "None: every shape is a positive",
+        placeholder="Choose a column, or none",
         help="The column of the shapes that says what each one is.",
-        **bound(draft.key("label", *names), label or NO_LABEL, use),
+        **bound(draft.key("label", *names), chosen(), use),
     )
-    if label == names[0] != obvious and draft.saved is None:
-        place.caption("This is a guess. Check that it is the right column.")
-    return label
+    if label is None:
+        question = f"Which column holds the class? It could be {listed(candidates)}. "
+        st.info(plain(f"{question}Choose “None” if every shape is a positive."), icon=ASK)
+    return chosen()
 
 
 def _given(draft: Draft) -> MapInput:
