@@ -33,17 +33,19 @@ def chart(
     key: str,
     view: str = "",
     on_click: Callable[[list[float]], None] | None = None,
+    reveal: bool = False,
 ) -> None:
     """Show a figure. The user's zoom lasts as long as `view` stays the same.
 
-    `on_click` is a callback that gets the clicked point's `customdata`.
+    `on_click` is a callback that gets the clicked point's `customdata`. With `reveal`, the page
+    scrolls until the top of the figure can be seen.
     """
 
     def clicked() -> None:
         if on_click and (point := st.session_state[key].click):
             on_click(point)
 
-    data = figure_data(figure, alt, view) | {"clickable": on_click is not None}
+    data = figure_data(figure, alt, view) | {"clickable": on_click is not None, "reveal": reveal}
     mount = component("chart", web_file("chart.html"), web_file("chart.css"))
     mount(key=key, data=data, on_click_change=clicked)
 

@@ -88,7 +88,11 @@ def row_reasons(model: Model, row: pd.DataFrame, title: str, key: str) -> None:
         if reasons.empty:
             st.markdown("It has too many gaps to judge, so it is not accepted.")
             return
-        chart(figures.reasons_figure(reasons), "What each column adds", key=f"reason-bars-{key}")
+        # The reasons of a newly clicked row often lie below the edge of the window.
+        state, content = f"explained-{key}", row.to_csv()
+        is_new, st.session_state[state] = st.session_state.get(state) != content, content
+        figure = figures.reasons_figure(reasons)
+        chart(figure, "What each column adds", key=f"reason-bars-{key}", reveal=is_new)
         st.caption(CAUTION)
 
 

@@ -37,6 +37,7 @@ def test_a_fault_shows_over_time_and_its_reasons_name_the_sensor(page, server, s
     expect(tab).to_contain_text("is not accepted. Why?")
     first = driving.plot(page, "reason-bars-timeline-new").locator(".ytick text").first
     expect(first).to_contain_text(MARKUP[:20])
+    expect(first).to_be_in_viewport()
 
     tab.get_by_text("Add the top reasons").click()
     expect(tab.get_by_role("checkbox", name="Add the top reasons")).to_be_checked()

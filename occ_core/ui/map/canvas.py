@@ -55,7 +55,7 @@ def canvas(subject: SceneMap | PointMap, colours: list[str], with_web_tiles: boo
         "positives": [] if other else positive_places(current.result.dataset, grid).tolist(),
         "chosen": _place_of(subject, chosen),
         "webTiles": tiles if with_web_tiles else None,
-        "hint": f"Drag to move. Click a {what} for its values; the wheel then zooms.",
+        "hint": f"Drag to move. Click a {what} for its values and reasons; the wheel then zooms.",
         "colours": {
             "flagged": FLAGGED,
             "outside": OUTSIDE,

@@ -1,6 +1,7 @@
 // A figure whose points can be clicked. Follows plot.js.
 
 const CORNER_HOVER = "corner hover" // as in figures/theme.py
+const REVEALED_PX = 220 // the first few bars, so that what was clicked stays in sight too
 
 // A double click resets the zoom, so a click counts only once no second one has followed.
 function listenToClicks(plot, send) {
@@ -32,11 +33,17 @@ function hoverInCorner(plot, box) {
   })
 }
 
+function reveal(plot) {
+  plot.style.scrollMarginBottom = `${Math.min(0, REVEALED_PX - plot.clientHeight)}px`
+  plot.scrollIntoView({ block: "nearest", behavior: "smooth" })
+}
+
 export default function ({ data, parentElement, setTriggerValue }) {
   const [plot, box] = [".occ-plot", ".occ-hover"].map(name => parentElement.querySelector(name))
   draw(plot, data).then(() => {
     if (!plot.content) return
     if (plot.layout.meta === CORNER_HOVER) hoverInCorner(plot, box)
+    if (data.reveal) reveal(plot)
     if (data.clickable) listenToClicks(plot, point => setTriggerValue("click", point))
   })
   return () => release(plot)
