@@ -77,8 +77,8 @@ class Drift:
         if unlike.any():
             yield (
                 f"These rows look unlike the training data in {self._columns(unlike)}: the values "
-                "have shifted or lie outside the training range. Check the units. "
-                "The model's estimated TPR and PPP may not hold here."
+                "have shifted or lie outside the training range. Check the units. If they are "
+                "right, the change is real, and the search's figures may not hold for these rows."
             )
         if counts and ((self.far > 0) & ~unlike).any():
             yield (

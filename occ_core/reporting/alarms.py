@@ -11,7 +11,10 @@ def alarms_line(timeline: Timeline) -> str:
         return f"{line} They never come {SHORTEST_RUN} or more in a row."
     first, last = max(timeline.runs.tolist(), key=lambda run: run[1] - run[0])
     start = as_text(timeline.times[first]).removesuffix(":00")
+    if timeline.times[first] == timeline.rows[first] + 1:
+        start = f"row {start}"
+    which = "It" if len(timeline.runs) == 1 else "The longest"
     return (
         f"{line} The shading marks {counted(len(timeline.runs), 'run')} of {SHORTEST_RUN} or more "
-        f"in a row. The longest lasts {last - first + 1:,} rows from {start}."
+        f"in a row. {which} lasts {last - first + 1:,} rows from {start}."
     )

@@ -154,7 +154,7 @@ def _figures(choice: Choice) -> str:
     how = "From the checked rows we measured" if choice.measured else "We estimated"
     promise = f" {choice.guarantee.promise}" if choice.guarantee else ""
     return (
-        f"It flags {percent(choice.ppp)} of the {choice.background.wording.rows}. "
+        f"It accepts {percent(choice.ppp)} of the {choice.background.wording.rows}. "
         f"{how} {_joined(figures)}; brackets give 90% intervals.{promise}"
     )
 

@@ -56,15 +56,20 @@ class Choice:
         if not self.has_figures:
             return NO_SIGNAL
         which = "all positives" if self.counts_all_positives else "positives like the labeled ones"
+        # To someone who watches for faults, an outlier that is "flagged" would be one caught.
+        verb, other_verb = (
+            ("finds", "flags") if self.background.is_real else ("keeps", "lets through")
+        )
         text = (
-            f"about {percent(self.expected_tpr.value)} of {which} and flags "
+            f"about {percent(self.expected_tpr.value)} of {which} and {other_verb} "
             f"{percent(self.expected_ppp.value)} of {self.background.wording.rows}"
         )
         if self.precision and self.ppp:
             text += f", of which {_roughly(self.precision)} should be positive"
         if not self.goal_met:
-            return f"The goal cannot be met. The nearest choice finds {text}."
-        return f"Finds {text}. {self.guarantee.promise}" if self.guarantee else f"Finds {text}."
+            return f"The goal cannot be met. The nearest choice {verb} {text}."
+        promise = f" {self.guarantee.promise}" if self.guarantee else ""
+        return f"{verb.capitalize()} {text}.{promise}"
 
 
 def _roughly(share: Estimate) -> str:

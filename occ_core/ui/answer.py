@@ -22,6 +22,10 @@ _CHECK_FIRST = (
     "Check a few rows to measure them."
 )
 _CHECK_MORE = "More answers narrow the intervals, and teach the model."
+_FALSE_ALARMS = (
+    "If the positives are good rows, each one that is not kept is a false alarm. The artificial "
+    "outliers only compare models: they do not say how many real faults are caught."
+)
 
 
 def result_page(title: str, findings: bool = True) -> CurrentResult:
@@ -81,10 +85,16 @@ def _next_steps(current: CurrentResult) -> None:
         if not choice.has_figures:
             go_button("Change the data", "data", "primary")
             return
+        if not choice.background.is_real:
+            st.caption(_FALSE_ALARMS, width="stretch")
         if can_check:
-            advice = _CHECK_MORE if choice.measured else _CHECK_FIRST
-            st.caption(advice, width="stretch")
+            findings = summary.findings(current.result, choice)
+            # A warning above the card may already have said so.
+            if not any(finding.kind in summary.SETTLED_BY_CHECKS for finding in findings):
+                st.caption(_CHECK_MORE if choice.measured else _CHECK_FIRST, width="stretch")
             go_button("Check rows", "check", "secondary" if choice.measured else "primary")
+        if current.result.dataset.coordinates is not None:
+            go_button("See the map", "map")
         go_button("Apply", "apply", "secondary" if can_check and not choice.measured else "primary")
 
 

@@ -29,7 +29,7 @@ def test_a_fault_shows_over_time_and_its_reasons_name_the_sensor(page, server, s
     faulty.loc[80:, MARKUP] += 4
     upload(page, "A new file", faulty)
     tab = page.get_by_role("tabpanel", name="A new file")
-    expect(tab).to_contain_text("The longest lasts 40 rows from 2025-03-04 08:00")
+    expect(tab).to_contain_text("lasts 40 rows from 2025-03-04 08:00")
 
     chart = driving.ready(driving.plot(page, "timeline-new"))
     chart.scroll_into_view_if_needed()

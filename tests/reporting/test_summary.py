@@ -8,7 +8,9 @@ import pytest
 
 import occ_core as occ
 from occ_core import figures
+from occ_core.applying.timeline import timeline_of
 from occ_core.reporting import summary, tables
+from occ_core.reporting.alarms import alarms_line
 from occ_core.reporting.report import report
 from occ_core.selection.estimate import Estimate
 from occ_core.selection.evaluation import evaluate
@@ -103,3 +105,16 @@ def test_a_test_is_reported_in_percent_and_counts(result):
     beside, confusion = tables.evaluation_tables(evaluation, result.recommend())
     assert beside.loc["F1", ["Low", "True"]].tolist() == ["", "80.0%"]
     assert confusion.loc["Truly positive"].to_dict() == {"Accepted": "2", "Rejected": "0"}
+
+
+def test_artificial_outliers_that_are_accepted_are_not_called_flagged():
+    choice = one_model(blobs()[[*"xyz"]], positives_only=True).recommend()
+    assert choice.sentence.startswith("Keeps about") and "flags" not in choice.sentence
+
+
+@pytest.mark.parametrize(("first_time", "start"), [(1, "row 3"), (1990, "1992")])
+def test_a_run_of_alarms_starts_at_a_row_or_at_a_time(result, first_time, start):
+    verdicts = result.scored(result.recommend())[:6]
+    verdicts = verdicts.assign(score=[1, 1, -1, -1, -1, 1], accepted=[1, 1, 0, 0, 0, 1])
+    timeline = timeline_of(verdicts, first_time + np.arange(6), 0.0, False)
+    assert alarms_line(timeline).endswith(f"It lasts 3 rows from {start}.")
