@@ -36,7 +36,8 @@ def method_title(method: str) -> str:
 
 
 def model_title(spec: Spec) -> str:
-    return method_title(spec.method) + spec.label.removeprefix(spec.method)
+    title = method_title(spec.method)
+    return f"{title} ({spec.params_text})" if spec.params else title
 
 
 def ranked_models(result: SearchResult) -> pd.DataFrame:

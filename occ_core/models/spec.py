@@ -46,11 +46,13 @@ class Spec:
         return json.dumps([self.method, self.params], sort_keys=True, default=repr)
 
     @property
+    def params_text(self) -> str:
+        return ", ".join(f"{name}={_short(value)}" for name, value in self.params.items())
+
+    @property
     def label(self) -> str:
-        if self.base is not None:
-            return f"learned (base={self.base}, answers={self.params['answers']})"
-        values = ", ".join(f"{name}={_short(value)}" for name, value in self.params.items())
-        return f"{self.method} ({values})" if values else self.method
+        name = self.method if self.base is None else "learned"
+        return f"{name} ({self.params_text})" if self.params else name
 
 
 def _short(value: Any) -> str:

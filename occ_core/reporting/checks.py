@@ -29,6 +29,10 @@ _OUTCOMES: dict[Outcome, str] = {
 PICKED_NOTE = "Picked rows teach the model and count as found, but are no fair sample."
 # Kept by the ranking, which a result shares with the same result under any other answers.
 _earlier = WeakKeyDictionary[Ranking, dict[int, SearchResult]]()
+HISTORY_NOTE = (
+    "Each figure of the present choice, with its 90% interval, as the answers came in. The start "
+    "allows for labeled positives that are not typical, so it can differ from the first estimate."
+)
 
 
 @dataclass(frozen=True)

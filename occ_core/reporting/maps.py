@@ -17,7 +17,7 @@ from occ_core.selection.habitat import boyce_index, true_skill
 AREA_HELP = "The area that truly belongs to the class, whether it is flagged or not."
 USERS_HELP = "Of the flagged area, the share that truly is the class. Also called precision."
 PRODUCERS_HELP = "Of the class's true area, the share that is flagged. Also called recall."
-MEASURED = "Estimated from the checked pixels, with 90% intervals."
+MEASURED = "Measured on the checked pixels, with 90% intervals."
 BOYCE_HELP = (
     "The continuous Boyce index: whether positives grow steadily denser as the score rises. "
     "1 is the best, and 0 is no better than chance. It does not depend on the threshold."

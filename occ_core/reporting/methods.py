@@ -81,9 +81,12 @@ def _folds(result: SearchResult) -> str:
         return "folds that we assigned beforehand"
     if dataset.groups is None:
         return "rows assigned to folds at random"
+    if roles.folds_follow == "group":
+        # Each row without a group is one of its own, so a count of all groups would mislead.
+        held = counted(len(np.unique(dataset.groups[dataset.y > 0])), "group")
+        return f"each group in “{roles.group}” kept within one fold (the positives lie in {held})"
     count = len(np.unique(dataset.groups))
     kinds = {
-        "group": f"the {count:,} groups in “{roles.group}”",
         "coordinates": f"{count:,} spatial blocks",
         "time": f"{count:,} blocks of time",
         "order": f"{count:,} blocks of consecutive rows",

@@ -13,7 +13,7 @@ from occ_core.data.source import Source
 from occ_core.figures.candidates import Candidates
 from occ_core.figures.scores import training_scores
 from occ_core.reporting import summary
-from occ_core.reporting.checks import basis_line, findings_of_checks, learning_table
+from occ_core.reporting.checks import HISTORY_NOTE, basis_line, findings_of_checks, learning_table
 from occ_core.reporting.glossary import GLOSSARY
 from occ_core.reporting.methods import basis, methods_paragraph
 from occ_core.reporting.tables import evaluation_tables, heading, model_table
@@ -95,6 +95,7 @@ def report(
         summary=summary,
         readings=readings,
         checks=checks,
+        history_note=HISTORY_NOTE,
         basis_line=basis_line(result, choice),
         learning=learning_table(result, choice),
         methods=methods_paragraph(result, choice),

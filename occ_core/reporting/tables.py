@@ -71,7 +71,7 @@ def model_table(result: SearchResult, candidates: Candidates, spread: bool = Fal
                 table[name] = values if values.dtype.kind in "iuf" else value_names(values)
     else:
         specs = [result.matrix.specs[model] for model in models.index]
-        table["parameters"] = [spec.label.removeprefix(spec.method)[2:-1] for spec in specs]
+        table["parameters"] = [spec.params_text for spec in specs]
     table["puAuc"] = models["puAuc"]
     table["tied"] = models.index.isin(result.tied)
     table["on_front"] = models.index.isin(candidates.front_models)

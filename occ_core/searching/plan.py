@@ -139,7 +139,7 @@ def _sampling_notes(data: SearchData, specs: list[Spec]) -> list[str]:
         method = method_named(name)
         most = method.most_rows(positives)
         if (len(data.y) if method.kind == "pu" else positives) > most:
-            limited.setdefault(most, []).append(name)
+            limited.setdefault(most, []).append(method.title)
     parts = [f"{rows:,} for {', '.join(names)}" for rows, names in sorted(limited.items())]
     return [f"Slower methods train on a sample of rows: {'; '.join(parts)}."] if parts else []
 

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 import occ_core as occ
+from occ_core.figures.parameters import model_title
 from occ_core.reporting.checks import findings_of_checks, learning_table, needed_line
 from occ_core.reporting.methods import basis, methods_paragraph
 from occ_core.reporting.report import report
 from occ_core.selection.choice import percent
-from tests.scenes import GRID, MARKUP, blobs, small_result
+from tests.scenes import GRID, MARKUP, blobs, small_result, source_of
 
 SOURCE = occ.EXAMPLES["ponds"].source()
 HAS_NEWTS = (SOURCE.rows()["survey"] == "newts").to_numpy()
@@ -96,3 +97,19 @@ def test_the_top_of_the_list_confirms_nothing(ponds):
     assert confirmed(top[truth[top]], chosen="picked") == []
     assert confirmed(top, chosen="flagged") == ["Precision"]
     assert confirmed(unlabeled, chosen="by_class") == ["Recall (TPR)"]
+
+
+def test_the_methods_paragraph_counts_only_the_groups_that_hold_positives():
+    table = blobs()
+    table["site"] = [f"site {row % 7 if y == 'yes' else row}" for row, y in table["truth"].items()]
+    result = occ.search(
+        source_of(table.drop(columns="truth"), label="label", group="site").dataset(), grid=GRID
+    )
+    assert "the positives lie in 7 groups" in methods_paragraph(result, result.recommend())
+
+
+def test_a_learned_model_is_named_in_whole_words(checked):
+    learned = checked.learn()
+    spec = learned.matrix.specs[-1]
+    assert model_title(spec) == f"Ensemble (base={spec.base}, answers=150)"
+    assert f"<td>base={spec.base}, answers=150</td>" in report(learned, learned.recommend())

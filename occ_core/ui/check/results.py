@@ -4,7 +4,13 @@ import streamlit as st
 
 from occ_core import figures
 from occ_core.figures.narrowing import TITLES
-from occ_core.reporting.checks import CheckFindings, findings_of_checks, learning_table, needed_line
+from occ_core.reporting.checks import (
+    HISTORY_NOTE,
+    CheckFindings,
+    findings_of_checks,
+    learning_table,
+    needed_line,
+)
 from occ_core.store.rounds import has_new_answers
 from occ_core.ui import session
 from occ_core.ui.answer import go_button
@@ -24,6 +30,7 @@ def progress_panel(current: CurrentResult) -> None:
     st.caption(f"{found.tally.line} {found.list_line}")
     _contradiction(found)
     chart(figures.narrowing_figure(found.history), "The intervals by round", key="narrowing")
+    st.caption(HISTORY_NOTE)
     _checks_needed(current)
 
 
@@ -70,7 +77,8 @@ def learning_panel(current: CurrentResult) -> None:
             st.table(table, border="horizontal")
             how = "measured on" if current.choice.measured else "only estimated from"
             st.caption(
-                f"All three are {how} the same answers, with 90% intervals. "
+                f"These are three choices, all {how} the answers that you have now, with 90% "
+                "intervals. So the first two can differ from what was shown at the time. "
                 "No answer both trains and judges the same score."
             )
         with st.container(horizontal=True, vertical_alignment="center"):
