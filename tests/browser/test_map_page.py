@@ -67,6 +67,7 @@ def test_the_example_scene_from_upload_to_geotiff(page, server, tmp_path):
     uploads.first.set_input_files(tmp_path / "lakeside.tif")
     driving.ready(page.get_by_text("Now add your positives"))
     uploads.last.set_input_files(tmp_path / "lakeside.geojson")
+    driving.select(page, "Class column", "cover")
     driving.select(page, "Positive value", "wetland")
     expect(page.get_by_text("pixels from 12 polygons")).to_be_visible()
     driving.ready(page.get_by_role("button", name="Continue to Search")).click()
@@ -183,6 +184,7 @@ def test_a_raster_given_as_a_table_opens_its_own_tab(page, server, tmp_path):
     expect(page.get_by_role("tab", selected=True)).to_have_text("Rasters and shapes")
     tab = driving.ready(page.get_by_role("tabpanel", name="Rasters and shapes"))
     tab.locator("input[type=file]").last.set_input_files(tmp_path / "lakeside.geojson")
+    driving.select(page, "Class column", "cover")
     driving.select(page, "Positive value", "wetland")
     expect(page.get_by_text("pixels from 12 polygons")).to_be_visible()
 
