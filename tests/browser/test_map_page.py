@@ -178,7 +178,7 @@ def test_a_shared_server_takes_no_path(page, tmp_path):
 def test_a_raster_given_as_a_table_opens_its_own_tab(page, server, tmp_path):
     occ.write_example_scene(tmp_path)
     page.goto(server.url)
-    driving.ready(page.get_by_role("button", name="Lakeside"))
+    driving.ready(page.get_by_role("button", name="Lakeside", exact=True))
     page.locator("input[type=file]").first.set_input_files(tmp_path / "lakeside.tif")
     driving.ready(page.get_by_text("Now add your positives"))
     expect(page.get_by_role("tab", selected=True)).to_have_text("Rasters and shapes")
