@@ -7,6 +7,7 @@ from occ_core.store.records import View
 from occ_core.ui import session
 
 
+@session.as_callback()
 def pick(
     model: float | None,
     threshold: float | None = None,
@@ -25,6 +26,7 @@ def pick_point(point: list[float]) -> None:
     pick(point[0], point[1] if len(point) > 1 else None)
 
 
+@session.as_callback()
 def undo_pick() -> None:
     """Go back to the pick before, or else to the recommendation."""
     history = _history()

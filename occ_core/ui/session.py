@@ -32,7 +32,7 @@ _ADDRESS = "_address"
 
 
 @contextmanager
-def _as_callback() -> Iterator[None]:
+def as_callback() -> Iterator[None]:
     """Show a refusal beside the page. Raised in a widget's callback, it would replace the page."""
     try:
         yield
@@ -113,7 +113,7 @@ def submit(settings: Settings) -> None:
     _turn_to(analysis_id, store().submit(analysis_id, settings))
 
 
-@_as_callback()
+@as_callback()
 def extend(grid: dict[str, Any]) -> None:
     """Queue a search that adds the models of `grid` to the result shown, and turn to it."""
     shown = _require_search()
@@ -126,14 +126,14 @@ def learn() -> None:
     _turn_to(shown.analysis, rounds.learn(store(), shown))
 
 
-@_as_callback()
+@as_callback()
 def cancel() -> None:
     """Stop the search. What it has finished becomes its result."""
     shown = _require_search()
     store().cancel(shown.analysis, shown.number)
 
 
-@_as_callback()
+@as_callback()
 def retry() -> None:
     """Carry on with a failed or cancelled search from its finished tasks."""
     shown = _require_search()
@@ -146,7 +146,7 @@ def view() -> View:
     return {name: _decode(text) for name, text in parts if name not in ("analysis", "search")}
 
 
-@_as_callback()
+@as_callback()
 def set_view(**changes: Any) -> None:
     """Change parts of the view; None removes a part. Works in callbacks and fragments too."""
     before = view()
