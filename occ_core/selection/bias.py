@@ -13,20 +13,28 @@ classes and of rare ones), obvious, or mostly of one kind. See also docs/benchma
 
 import numpy as np
 
+from occ_core.selection.estimate import Estimate
+
 RATIO = 2.25, 3.0  # at which doubt begins, and at which it is complete
 # Added to the rows above the median. With few rows a large ratio says little: a rare class that is
 # fairly labeled gives one too, and a hedge would cost it dearly.
 CAUTION_ROWS = 30
+# Where the share of positives is sharply estimated, the scores level off as a fair sample's do, and
+# the ratio must be up to this much larger. The range is of the share's upper over its lower bound.
+SHARP_SHARE, SHARP_ALLOWANCE = (1.6, 2.2), 1.5
 # An estimated F1 this high means that the scores show a clean break, which ends the doubt.
 CLEAN_BREAK = 0.8, 0.9
 OVERSHOOT = 1.16  # with complete doubt, the cut flags this many times the rows that look positive
 NOTABLE = 0.5  # the doubt from which the user is told
 
 
-def doubt_of_fairness(look_positive: int, above_median: int, best_f1: float) -> float:
+def doubt_of_fairness(
+    look_positive: int, above_median: int, best_f1: float, share: Estimate
+) -> float:
     """From 0 to 1. The counts are of unlabeled rows."""
     ratio = max(look_positive, 1) / (above_median + CAUTION_ROWS)
-    crowded = np.interp(np.log(ratio), np.log(RATIO), [0, 1])
+    allowance = np.interp(share.high / max(share.low, 1e-12), SHARP_SHARE, [SHARP_ALLOWANCE, 1])
+    crowded = np.interp(np.log(ratio / allowance), np.log(RATIO), [0, 1])
     return float(crowded * np.interp(best_f1, CLEAN_BREAK, [1, 0]))
 
 

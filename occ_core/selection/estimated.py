@@ -84,7 +84,9 @@ class EstimatedOutlook(Outlook):
             return 0.0
         cuts = self.cuts
         above_median = int(cuts.flagged[cuts.hits.searchsorted(cuts.hits[-1] / 2)])
-        return doubt_of_fairness(self._look_positive, above_median, self.mixture.best_f1)
+        return doubt_of_fairness(
+            self._look_positive, above_median, self.mixture.best_f1, self.share
+        )
 
     def balanced(self) -> Cut:
         """F1 is highest where a row's chance of being positive is half of that highest F1."""
